@@ -1,0 +1,100 @@
+// Package mask hides secrets in text that comes from pages, and leaves
+// everything around them as it was.
+package mask
+
+import (
+	"encoding/base64"
+	"net/url"
+	"strings"
+)
+
+// Hidden stands in for a secret.
+const Hidden = "[masked]"
+
+// Masker hides secrets by their form, by the key they stand under, and because
+// it has seen them before. It is safe for concurrent use. A nil *Masker hides nothing.
+type Masker struct {
+	known memory
+}
+
+// New returns a Masker that remembers nothing yet.
+func New() *Masker { return &Masker{} }
+
+// Remember hides a secret, such as a typed password, wherever it appears from
+// now on. Values under six bytes and everyday words are ignored, since hiding
+// them would damage other text. For a cookie, Learn judges better: it has the name.
+func (m *Masker) Remember(secret string) {
+	if m != nil {
+		m.known.add(&m.known.told, secret)
+	}
+}
+
+// Text hides the secrets in any text: prose, a URL, a body, HTML or JSON, whole
+// or cut short. Valid JSON stays valid.
+func (m *Masker) Text(s string) string {
+	if m == nil {
+		return s
+	}
+	m.known.mu.RLock()
+	defer m.known.mu.RUnlock()
+	return apply(s, findSecrets(s, &m.known, 0))
+}
+
+// Header hides the secrets in an HTTP header's value. Cookie names and
+// attributes and the authorization scheme stay.
+func (m *Masker) Header(name, value string) string { return m.Keyed(name, value) }
+
+// Keyed hides the value of a storage entry, attribute or field if its name is
+// secret-like, and otherwise the secrets within it.
+func (m *Masker) Keyed(key, value string) string {
+	if m == nil {
+		return value
+	}
+	found := scan{text: value}
+	found.hideValue(classify(key), 0, len(value))
+	return m.Text(apply(value, merge(found.spans)))
+}
+
+// Learn remembers the secrets in a request or response header, so that they are
+// hidden where a page repeats them.
+func (m *Masker) Learn(name, value string) {
+	if m == nil {
+		return
+	}
+	switch kind := classify(name); kind {
+	case cookieList, setCookie:
+		for cookie := range cookies(value, kind) {
+			secret := strings.Trim(value[cookie.start:cookie.end], `"`)
+			if isOpaque(secret) && (len(secret) >= longToken || classify(cookie.name) != plain) {
+				m.learn(secret)
+			}
+		}
+	case authorization:
+		credentials := value[schemeLength(value):]
+		m.learn(credentials)
+		if password, ok := basicPassword(credentials); ok {
+			m.learn(password)
+		}
+	default:
+		if kind.hides(value) {
+			m.learn(value)
+		}
+	}
+}
+
+func (m *Masker) learn(secret string) {
+	m.known.add(&m.known.learned, secret)
+	if decoded, err := url.PathUnescape(secret); err == nil && decoded != secret {
+		m.known.add(&m.known.learned, decoded)
+	}
+}
+
+// basicPassword reads the credentials of HTTP Basic authentication.
+func basicPassword(credentials string) (string, bool) {
+	decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(credentials, "="))
+	if err != nil {
+		return "", false
+	}
+	user, password, found := strings.Cut(string(decoded), ":")
+	return password, found && len(decoded) > 2 && !strings.ContainsFunc(user, func(r rune) bool { return r < ' ' || r == '\uFFFD' })
+}

@@ -1,0 +1,148 @@
+package mask
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+const (
+	minSecretLength = 6
+	maxSecretLength = 4096
+	// maxRemembered bounds each queue, so memory stays under 8 MB.
+	maxRemembered = 1024
+	// telltaleLength is how much of a secret gives it away when text is cut short.
+	telltaleLength = 24
+)
+
+// everydayWords are poor passwords and usual cookie values.
+var everydayWords = wordSet(`password secret masked undefined default enabled disabled accepted rejected declined
+	granted denied allowed dismiss dismissed deleted system desktop mobile english welcome testing example
+	administrator postgres localhost required invalid active hidden closed`)
+
+// Text and attributes are serialised with only some characters escaped, and a
+// form writes spaces as "+". Decoding does not undo these, so they are remembered.
+var spellings = []*strings.Replacer{
+	strings.NewReplacer(),
+	strings.NewReplacer(" ", "+"),
+	strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;"),
+	strings.NewReplacer("&", "&amp;", `"`, "&quot;"),
+}
+
+// memory holds the remembered secrets. Those from headers have their own queue,
+// so that a flood of cookies cannot push out a typed password.
+type memory struct {
+	mu            sync.RWMutex
+	told, learned []string // oldest first
+	sorted        []string // both queues
+	// heads counts the secrets by a hash of their first bytes, which rules out
+	// nearly every position of a text with one look.
+	heads [1 << 16]uint16
+}
+
+// headHash hashes the last minSecretLength bytes shifted into window.
+func headHash(window uint64) uint16 {
+	return uint16(window << (64 - 8*minSecretLength) * 0x9E3779B97F4A7C15 >> 48)
+}
+
+func headOf(secret string) uint16 {
+	var window uint64
+	for _, c := range []byte(secret[:minSecretLength]) {
+		window = window<<8 | uint64(c)
+	}
+	return headHash(window)
+}
+
+func (m *memory) add(queue *[]string, secret string) {
+	secret = strings.TrimSpace(secret)
+	secret = secret[:min(len(secret), maxSecretLength)]
+	if utf8.RuneCountInString(secret) < 4 || len(secret) < minSecretLength || everydayWords[strings.ToLower(secret)] ||
+		strings.Contains(secret, Hidden) || strings.HasPrefix(secret, "http://") || strings.HasPrefix(secret, "https://") {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, spelling := range spellings {
+		spelled := spelling.Replace(secret)
+		spelled = spelled[:min(len(spelled), maxSecretLength)]
+		place, present := slices.BinarySearch(m.sorted, spelled)
+		if present && slices.Contains(*queue, spelled) {
+			continue
+		}
+		spelled = strings.Clone(spelled) // it may be part of a large body
+		m.sorted = slices.Insert(m.sorted, place, spelled)
+		m.heads[headOf(spelled)]++
+		if *queue = append(*queue, spelled); len(*queue) > maxRemembered {
+			place, _ = slices.BinarySearch(m.sorted, (*queue)[0])
+			m.heads[headOf(m.sorted[place])]--
+			m.sorted = slices.Delete(m.sorted, place, place+1)
+			*queue = slices.Delete(*queue, 0, 1)
+		}
+	}
+}
+
+// match returns the length of the longest secret that text starts with, or of
+// a telltale start of one.
+func (m *memory) match(text string) int {
+	for len(text) >= minSecretLength {
+		place, exact := slices.BinarySearch(m.sorted, text)
+		if exact {
+			return len(text)
+		}
+		before, after := 0, 0
+		if place > 0 {
+			before = commonPrefix(m.sorted[place-1], text)
+		}
+		if place < len(m.sorted) {
+			after = commonPrefix(m.sorted[place], text)
+		}
+		if longest := max(before, after); longest >= telltaleLength {
+			return longest
+		}
+		text = text[:before]
+	}
+	return 0
+}
+
+func commonPrefix(a, b string) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	for n > 0 && n < len(b) && !utf8.RuneStart(b[n]) {
+		n--
+	}
+	return n
+}
+
+// findRemembered needs the memory's lock held.
+func (s *scan) findRemembered(known *memory) {
+	if len(known.sorted) == 0 {
+		return
+	}
+	var window uint64
+	done := 0
+	for i, c := range []byte(s.text) {
+		window = window<<8 | uint64(c)
+		start := i + 1 - minSecretLength
+		if known.heads[headHash(window)] == 0 || start < done {
+			continue
+		}
+		end := start + known.match(s.text[start:])
+		if end == start {
+			continue
+		}
+		// A short word or number is the secret only where it stands alone.
+		isPart := isAlnum(s.at(start-1)) || isAlnum(s.at(end))
+		if found := s.text[start:end]; !isPart || len(found) >= longToken || !isWordOrNumber(found) {
+			s.hide(start, end)
+			done = end
+		}
+	}
+}
+
+func isWordOrNumber(text string) bool {
+	s := scan{text: text}
+	return s.skip(0, isLetter) == len(text) || s.skip(0, isDigit) == len(text)
+}
