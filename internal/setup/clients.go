@@ -35,6 +35,8 @@ type client struct {
 	env string
 	// commandList says that "command" holds the arguments too.
 	commandList bool
+	// plainJSON says that the client rejects comments and trailing commas.
+	plainJSON bool
 }
 
 func (c client) String() string { return c.id }
@@ -53,11 +55,11 @@ func knownClients(home, config string) []client {
 	packagedClaude := filepath.Join(home, "AppData/Local/Packages/Claude_pzs8sxrjxfjjc/LocalCache/Roaming/Claude")
 
 	return []client{{
-		id: "claude-code", name: "Claude Code", servers: "mcpServers", transport: "stdio",
+		id: "claude-code", name: "Claude Code", servers: "mcpServers", transport: "stdio", plainJSON: true,
 		user:    in(dir("CLAUDE_CONFIG_DIR", ""), ".claude.json"),
 		project: in(".", ".mcp.json"),
 	}, {
-		id: "claude-desktop", name: "Claude Desktop", servers: "mcpServers",
+		id: "claude-desktop", name: "Claude Desktop", servers: "mcpServers", plainJSON: true,
 		user: append(inExisting(packagedClaude, "claude_desktop_config.json"),
 			in(config, "Claude/claude_desktop_config.json")...),
 	}, {

@@ -4,6 +4,7 @@ package setup
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -159,6 +160,9 @@ func (c *Command) register(w io.Writer, client client, path string, e entry) err
 	}
 	if fields, _ := d.get(append(client.serversPath(d), name)...).(object); fields["disabled"] == true || fields["enabled"] == false {
 		notes = append(notes, "The entry is switched off; switch it on in "+client.name+".")
+	}
+	if client.plainJSON && !json.Valid([]byte(d.text)) {
+		notes = append(notes, client.name+" cannot read this file until you remove its comments and trailing commas.")
 	}
 	fmt.Fprintf(w, "%s: %s %q in %s\n", client.name, outcome, name, path)
 	for _, note := range notes {

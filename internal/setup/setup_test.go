@@ -229,10 +229,10 @@ func TestDryRunAndBadFlagsWriteNothing(t *testing.T) {
 	}
 }
 
-func TestReplacedValuesAreShown(t *testing.T) {
+func TestReplacedValuesAndObstaclesAreShown(t *testing.T) {
 	newHome(t)
-	write(t, ".mcp.json", `{"mcpServers": {"webdriver": {"command": "mcp-server-webdriver", "args": ["--headed"], "disabled": true}}}`)
-	wantIn(t, run(t, "--client claude-code --scope project -- -P work"), `args: ["-P", "work"] (was ["--headed"])`, "switched off")
+	write(t, ".mcp.json", `{"mcpServers": {"webdriver": {"command": "mcp-server-webdriver", "args": ["--headed"], "disabled": true,}}}`)
+	wantIn(t, run(t, "--client claude-code --scope project -- -P work"), `args: ["-P", "work"] (was ["--headed"])`, "switched off", "trailing commas")
 	wantIn(t, run(t, "--client claude-code --scope project --"), `args: [] (was ["-P", "work"])`)
 }
 
