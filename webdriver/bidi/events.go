@@ -58,10 +58,11 @@ const (
 	AuthRequired      = "network.authRequired"
 )
 
-// Events with a type of their own: [*LogEntry], [*ChannelMessage] and [*FileDialog].
+// Events with a type of their own: [*LogEntry], [*ChannelMessage], [*RealmInfo] and [*FileDialog].
 const (
 	EntryAdded       = "log.entryAdded"
 	Message          = "script.message"
+	RealmCreated     = "script.realmCreated"
 	FileDialogOpened = "input.fileDialogOpened"
 )
 
@@ -86,6 +87,7 @@ var eventDecoders = map[string]func(json.RawMessage) (EventParams, error){
 	AuthRequired:        decodeAs[NetworkEvent],
 	EntryAdded:          decodeAs[LogEntry],
 	Message:             decodeAs[ChannelMessage],
+	RealmCreated:        decodeAs[RealmInfo],
 	FileDialogOpened:    decodeAs[FileDialog],
 }
 

@@ -76,3 +76,10 @@ type LogEntry struct {
 	Args       []RemoteValue `json:"args"`
 	StackTrace StackTrace    `json:"stackTrace"`
 }
+
+// RealmInfo describes a realm that has come into being.
+type RealmInfo struct {
+	InContext
+	Type    string `json:"type"`
+	Sandbox string `json:"sandbox"`
+}

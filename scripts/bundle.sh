@@ -1,0 +1,9 @@
+#!/bin/sh
+# Bundles each page/NAME.entry.ts into page/dist/NAME.js, which Go embeds.
+# A bundle defines one variable, `exported`, that holds the entry's exports.
+set -eu
+for entry in $(find webdriver devtools -name '*.entry.ts' 2>/dev/null); do
+	node_modules/.bin/esbuild "$entry" --bundle --minify --format=iife --global-name=exported \
+		--target=firefox140 --log-level=warning \
+		--outfile="$(dirname "$entry")/dist/$(basename "$entry" .entry.ts).js"
+done

@@ -1,0 +1,153 @@
+package webdriver
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+// Outcome is what an action set off. Its strings come from the page.
+type Outcome struct {
+	// Target names the element acted on, as in `button "Save" @e3`, or the dialog answered.
+	Target string
+	// Value is what a field holds, if the page wrote it otherwise than it was given.
+	Value string
+	// Note is a caveat about how a field was filled.
+	Note string
+	// Location is where the tab is afterwards, and Moved whether that is a new address or a new document.
+	Location
+	Moved bool
+	// Status is the HTTP status of the page that was asked for, or 0.
+	Status int
+	// Stayed means that the answer to a navigation was a download or had no content.
+	Stayed bool
+	// LoadError says why a navigation brought no page.
+	LoadError error
+	// Changes are snapshot lines that came ("+ "), went ("- ") or moved ("~ "). There are none for a new document.
+	Changes []string
+	// Pending names what was still loading when waiting stopped.
+	Pending []string
+	// Dialog is the dialog that is open now, or nil.
+	Dialog *Dialog
+	// Closed means that the tab closed itself.
+	Closed bool
+}
+
+// action is one action under way.
+type action struct {
+	tab       *Tab
+	began     uint64 // on the browser's clock; also names the action to the page
+	startTime time.Time
+	startURL  string
+	interrupt context.CancelCauseFunc
+	// acted is set just before the first effect. An interruption after that is an outcome, not a failure.
+	acted             bool
+	target            string
+	watched           []*Frame
+	requestsOutlasted bool
+
+	fileDialog *bidi.FileDialog // guarded by the browser's lock
+}
+
+// act runs an effect, waits for what it set off, and reports.
+func (t *Tab) act(ctx context.Context, effect func(context.Context, *action) error) (Outcome, error) {
+	a := &action{tab: t}
+	var blocked error
+	t.owner.locked(func() {
+		if t.dialog != nil {
+			blocked = t.dialogError()
+			return
+		}
+		a.began, a.startURL = t.owner.tick(), t.url
+		t.traffic.beginAction()
+	})
+	if blocked != nil {
+		return Outcome{}, blocked
+	}
+	t.comeToFront(ctx)
+	return t.run(ctx, a, effect)
+}
+
+// resumedAction carries on with the action that a dialog interrupted, so that what it changes is still told.
+func (t *Tab) resumedAction() *action {
+	t.owner.mu.Lock()
+	defer t.owner.mu.Unlock()
+	a := &action{tab: t, began: t.owner.tick(), startURL: t.url}
+	if last := t.interrupted; last != nil {
+		a.began, a.watched = last.began, last.watched
+	}
+	t.navigation.waitFor(patienceForLoad)
+	return a
+}
+
+func (t *Tab) run(ctx context.Context, a *action, effect func(context.Context, *action) error) (Outcome, error) {
+	ctx, a.interrupt = until(ctx, t.life)
+	a.startTime = time.Now()
+	t.owner.locked(func() { t.action, t.interrupted, t.lastUsed = a, nil, a.startTime })
+	defer t.owner.locked(func() {
+		a.interrupt(nil)
+		if t.action == a {
+			t.action = nil
+		}
+		if t.dialog != nil {
+			t.interrupted = a
+		}
+	})
+
+	var seen settledPage
+	err := effect(ctx, a)
+	if err == nil {
+		seen, err = a.settle(ctx)
+	}
+	if a.acted && errors.Is(err, ErrStuck) {
+		stuck, _ := errors.AsType[*Error](err)
+		err = failure(ErrStuck, "The action was made, and then: %s", stuck.Message)
+	}
+	if a.acted && (errors.Is(err, ErrDialogOpen) || errors.Is(err, ErrTabClosed)) {
+		err = nil
+	}
+	if err != nil {
+		return Outcome{}, err
+	}
+	return a.outcome(seen), nil
+}
+
+// watchTop makes the top document watch too: a frame often tells its page what to show.
+func (a *action) watchTop(ctx context.Context, frame *Frame) error {
+	for _, f := range []*Frame{frame, a.tab.Frame} {
+		if slices.Contains(a.watched, f) {
+			continue
+		}
+		a.watched = append(a.watched, f)
+		if f != frame {
+			return f.Call(ctx, core.Func("watch"), nil, nil, a.began)
+		}
+	}
+	return nil
+}
+
+func (a *action) outcome(seen settledPage) Outcome {
+	t := a.tab
+	o := Outcome{Target: a.target, Location: seen.Location, Changes: seen.Changes, Closed: t.Closed()}
+	var n navigation
+	t.owner.locked(func() {
+		if o.URL == "" {
+			o.URL = t.url
+		} else {
+			t.url, t.title = o.URL, o.Title
+		}
+		if o.Dialog = t.dialog; o.Dialog == nil && !o.Closed {
+			o.Pending = a.pending()
+		}
+		if t.navigation.started > a.began {
+			n = t.navigation
+		}
+	})
+	o.Moved = n.arrived || o.URL != a.startURL
+	o.Status, o.LoadError = n.status, t.owner.loadError(n)
+	o.Stayed = n.requested && n.ended && !n.arrived && o.LoadError == nil
+	return o
+}

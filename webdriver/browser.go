@@ -1,0 +1,236 @@
+package webdriver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"mcp-server-webdriver/webdriver/bidi"
+	"mcp-server-webdriver/webdriver/firefox"
+)
+
+// DefaultViewport is the viewport of a headless browser unless [Options] sets one.
+var DefaultViewport = Size{Width: 1280, Height: 720}
+
+const (
+	defaultActionTimeout = 3 * time.Second
+	// commandTimeout bounds a command whose context has no deadline.
+	commandTimeout = time.Minute
+)
+
+// Size is a size in CSS pixels.
+type Size struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+// Policy decides which pages may be opened. It is asked about every navigation,
+// in any frame, and about each of its redirects.
+type Policy interface {
+	CheckURL(ctx context.Context, url string) error
+}
+
+// Options configures a [Browser]. The zero value is a headless Firefox on a
+// temporary profile that may go anywhere.
+type Options struct {
+	Firefox             firefox.Options
+	Viewport            Size
+	AcceptInsecureCerts bool
+	// ActionTimeout is how long an action waits for its element. The default is 3 s.
+	ActionTimeout time.Duration
+	// DownloadDir receives downloads. Without it they are refused.
+	DownloadDir string
+	Policy      Policy
+	// Credentials answers HTTP authentication, once for each request. Without it, that is cancelled.
+	Credentials func(url string) (user, password string, ok bool)
+	// ProxyFailure gives the true cause of a failed request, where a proxy hides it from Firefox.
+	ProxyFailure func(url string) error
+	// OnPassword, if set, receives the values of password fields, and results show "[masked]" in their place.
+	OnPassword func(value string)
+}
+
+// Capabilities gives what a session needs for [Connect].
+func (o Options) Capabilities() map[string]any {
+	capabilities := map[string]any{
+		"acceptInsecureCerts":     o.AcceptInsecureCerts,
+		"unhandledPromptBehavior": map[string]string{"default": "ignore", "beforeUnload": "ignore", "file": "dismiss"},
+	}
+	maps.Copy(capabilities, o.Firefox.Capabilities)
+	return capabilities
+}
+
+// Browser is one Firefox.
+type Browser struct {
+	session *firefox.Session
+	options Options
+	life    context.Context
+
+	sessionChange sync.Mutex // held, as well as mu, to write sessions
+	tabClosing    sync.Mutex // keeps two closers from each leaving the last tab to the other
+
+	mu           sync.Mutex
+	frames       map[string]*Frame // by browsing context
+	tabs         []*Tab            // in order of opening
+	tabCount     int
+	front        *Tab              // the tab last brought to the front
+	sessions     map[string]string // name → user context
+	listeners    []*func(Event)
+	authAttempts []string      // request ids
+	clock        uint64        // orders actions, navigations and requests
+	changed      chan struct{} // closed at the next event, if anyone is waiting
+}
+
+// Launch starts Firefox with one blank tab. ctx bounds the start only; call [Browser.Close] when done.
+func Launch(ctx context.Context, o Options) (*Browser, error) {
+	o.Firefox.Capabilities = o.Capabilities()
+	if !o.Firefox.Headed {
+		o.Viewport = cmp.Or(o.Viewport, DefaultViewport)
+	}
+	session, err := firefox.Launch(ctx, o.Firefox)
+	if err != nil {
+		return nil, err
+	}
+	return Connect(ctx, session, o)
+}
+
+// Connect takes over a session that was made with o.Capabilities(). It closes the session if it fails.
+func Connect(ctx context.Context, session *firefox.Session, o Options) (*Browser, error) {
+	o.ActionTimeout = cmp.Or(o.ActionTimeout, defaultActionTimeout)
+	life, end := context.WithCancelCause(context.Background())
+	b := &Browser{session: session, options: o, life: life, frames: map[string]*Frame{}, sessions: map[string]string{}}
+	go func() {
+		<-session.Conn.Done()
+		end(session.Conn.Err())
+	}()
+	session.Conn.Listen(b.receive)
+	if err := b.setUp(ctx); err != nil {
+		return nil, errors.Join(err, session.Close())
+	}
+	return b, nil
+}
+
+// setUp does once what a stuck tab would block later.
+func (b *Browser) setUp(ctx context.Context) error {
+	steps, ctx := errgroup.WithContext(ctx)
+	steps.Go(func() error {
+		if err := b.Command(ctx, "session.subscribe", bidi.Params{"events": bidi.KnownEvents()}, nil); err != nil {
+			return err
+		}
+		return errors.Join(b.intercept(ctx), b.readTree(ctx))
+	})
+	steps.Go(func() error { return b.applyViewport(ctx, defaultUserContext) })
+	steps.Go(func() error {
+		behavior := bidi.Params{"type": "denied"}
+		if b.options.DownloadDir != "" {
+			behavior = bidi.Params{"type": "allowed", "destinationFolder": b.options.DownloadDir}
+		}
+		return b.Command(ctx, "browser.setDownloadBehavior", bidi.Params{"downloadBehavior": behavior}, nil)
+	})
+	return steps.Wait()
+}
+
+func (b *Browser) applyViewport(ctx context.Context, userContext string) error {
+	if b.options.Viewport == (Size{}) {
+		return nil
+	}
+	return b.Command(ctx, "browsingContext.setViewport", bidi.Params{"userContexts": []string{userContext}, "viewport": b.options.Viewport}, nil)
+}
+
+// Command sends a BiDi command that no tab's script can hold up. For others, see [Frame.Command].
+func (b *Browser) Command(ctx context.Context, method string, params, result any) error {
+	if _, bounded := ctx.Deadline(); !bounded {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, commandTimeout, failure(ErrTimeout, "Timeout after %s: Firefox did not answer %s", commandTimeout, method))
+		defer cancel()
+	}
+	return b.session.Conn.Call(ctx, method, params, result)
+}
+
+// Info describes the Firefox in use.
+func (b *Browser) Info() firefox.Info { return b.session.Info }
+
+// GarbledMessages counts the messages from Firefox that could not be understood.
+func (b *Browser) GarbledMessages() int { return b.session.Conn.Garbled() }
+
+// Done is closed when the browser has been closed or has died.
+func (b *Browser) Done() <-chan struct{} { return b.session.Conn.Done() }
+
+// Close stops Firefox and deletes its temporary files. It may be called again, or after Firefox has died.
+func (b *Browser) Close() error { return b.session.Close() }
+
+// await blocks until ready, which runs under the lock after every event, gives
+// a time that has passed. That is the zero time when there is nothing to wait for.
+func (b *Browser) await(ctx context.Context, ready func() time.Time) error {
+	for {
+		b.mu.Lock()
+		wait := time.Until(ready())
+		if b.changed == nil {
+			b.changed = make(chan struct{})
+		}
+		changed := b.changed
+		b.mu.Unlock()
+		if wait <= 0 {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-b.life.Done():
+			return context.Cause(b.life)
+		}
+	}
+}
+
+func (b *Browser) announceChange() {
+	if b.changed != nil {
+		close(b.changed)
+		b.changed = nil
+	}
+}
+
+func (b *Browser) tick() uint64 {
+	b.clock++
+	return b.clock
+}
+
+func (b *Browser) locked(f func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	f()
+}
+
+// guarded reads state that the browser's lock guards.
+func guarded[T any](b *Browser, state *T) T {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return *state
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// until derives a context that also ends with life, and for the same cause.
+func until(ctx, life context.Context) (context.Context, context.CancelCauseFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	if life.Err() != nil {
+		cancel(context.Cause(life))
+	}
+	stop := context.AfterFunc(life, func() { cancel(context.Cause(life)) })
+	return ctx, func(cause error) {
+		stop()
+		cancel(cause)
+	}
+}

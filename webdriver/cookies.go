@@ -1,0 +1,98 @@
+package webdriver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+// Cookie is an HTTP cookie.
+type Cookie struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+	// Domain starts with a dot if the cookie is also for subdomains.
+	Domain   string `json:"domain"`
+	Path     string `json:"path"`
+	Secure   bool   `json:"secure"`
+	HTTPOnly bool   `json:"httpOnly"`
+	// SameSite is "Strict", "Lax" or "None", or "" to leave it to Firefox.
+	SameSite string `json:"sameSite"`
+	// Expiry is in seconds since the epoch, or 0 for a session cookie.
+	Expiry int64 `json:"expiry,omitempty"`
+}
+
+func (t *Tab) cookieJar() bidi.Params {
+	return bidi.Params{"type": "storageKey", "userContext": t.userContext}
+}
+
+// AllCookies returns the cookies of every site in the tab's session.
+func (t *Tab) AllCookies(ctx context.Context) ([]Cookie, error) {
+	var jar struct {
+		Cookies []struct {
+			Cookie
+			Value bidi.BytesValue `json:"value"`
+		}
+	}
+	if err := t.owner.Command(ctx, "storage.getCookies", bidi.Params{"partition": t.cookieJar()}, &jar); err != nil {
+		return nil, err
+	}
+	cookies := make([]Cookie, len(jar.Cookies))
+	for i, stored := range jar.Cookies {
+		cookies[i] = stored.Cookie
+		cookies[i].Value = stored.Value.String()
+		cookies[i].SameSite = cmp.Or(map[string]string{"strict": "Strict", "lax": "Lax"}[stored.SameSite], "None")
+	}
+	return cookies, nil
+}
+
+// Cookies returns the cookies of the frame's page, HttpOnly ones included.
+func (f *Frame) Cookies(ctx context.Context) ([]Cookie, error) {
+	cookies, err := f.tab.AllCookies(ctx)
+	page := f.address()
+	return slices.DeleteFunc(cookies, func(c Cookie) bool { return !c.appliesTo(page) }), err
+}
+
+func (f *Frame) address() *url.URL {
+	// Firefox's URLs may have a stray % after the path.
+	address := f.URL()
+	page, err := url.Parse(address[:strings.IndexAny(address+"?", "?#")])
+	if err != nil {
+		return new(url.URL)
+	}
+	return page
+}
+
+func (c Cookie) appliesTo(page *url.URL) bool {
+	host, folder := page.Hostname(), strings.TrimSuffix(c.Path, "/")+"/"
+	inDomain := host == c.Domain || (strings.HasPrefix(c.Domain, ".") && strings.HasSuffix("."+host, c.Domain))
+	return inDomain && strings.HasPrefix(page.EscapedPath()+"/", folder)
+}
+
+// SetCookie stores a cookie in the tab's session. Domain defaults to the page's host, and Path to "/".
+func (f *Frame) SetCookie(ctx context.Context, c Cookie) error {
+	c.Domain, c.Path = cmp.Or(c.Domain, f.address().Hostname()), cmp.Or(c.Path, "/")
+	if c.Domain == "" {
+		return failure(ErrInvalid, "No site is open to set the cookie for. Open its page first, or give a domain")
+	}
+	if strings.ContainsAny(c.Name, "=;\r\n\x00") || strings.ContainsAny(c.Value, ";\r\n\x00") {
+		return failure(ErrInvalid, "A cookie cannot hold a semicolon or a line break, nor its name an equals sign. Percent-encode it")
+	}
+	cookie := bidi.Params{"name": c.Name, "value": bidi.Text(c.Value), "domain": c.Domain, "path": c.Path, "secure": c.Secure, "httpOnly": c.HTTPOnly}
+	if c.Expiry > 0 {
+		cookie["expiry"] = c.Expiry
+	}
+	// Firefox refuses SameSite=None without Secure, which is how it reports a cookie that set neither.
+	if sameSite := strings.ToLower(c.SameSite); sameSite != "" && (sameSite != "none" || c.Secure) {
+		cookie["sameSite"] = sameSite
+	}
+	err := f.browser().Command(ctx, "storage.setCookie", bidi.Params{"cookie": cookie, "partition": f.tab.cookieJar()}, nil)
+	if refused, ok := errors.AsType[*bidi.Error](err); ok {
+		return failure(ErrInvalid, "Firefox refused the cookie. Check its domain, its size and whether it must be secure").showing(refused.Message)
+	}
+	return err
+}

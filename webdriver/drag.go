@@ -1,0 +1,59 @@
+package webdriver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+)
+
+const (
+	dragSteps = 8
+	// dragStepTime lets a page that samples the pointer once a frame see every step.
+	dragStepTime = 20 * time.Millisecond
+)
+
+// DragTo drags the element onto another in the same frame, with the pointer or
+// with HTML5 drag and drop, whichever the page uses.
+func (e *Element) DragTo(ctx context.Context, destination *Element) (Outcome, error) {
+	return e.frame.tab.act(ctx, func(ctx context.Context, a *action) error {
+		destination, err := destination.frame.Find(ctx, destination.selector)
+		if err != nil {
+			return err
+		}
+		from, err := e.awaitAim(ctx, a)
+		if err != nil {
+			return err
+		}
+		frames, dropTarget, err := destination.scope()
+		if err != nil {
+			return err
+		}
+		if frames[0] != from.frame {
+			return failure(ErrInvalid, "%s and %s are in different frames, and a drag cannot cross frames", e.calledBy, destination.calledBy)
+		}
+		if err := a.perform(ctx, from.frame, pointer(moveTo(from.Point), buttonStep("pointerDown", LeftButton))); err != nil {
+			return err
+		}
+		err = e.pinned(from.Ref).carry(ctx, a, from, destination, dropTarget)
+		return cmp.Or(err, a.perform(context.WithoutCancel(ctx), from.frame, pointer(buttonStep("pointerUp", LeftButton))))
+	})
+}
+
+// carry moves an element that the pointer holds.
+func (e *Element) carry(ctx context.Context, a *action, from aimed, destination *Element, dropTarget target) error {
+	dropped, err := read[bool](ctx, e, core.Func("dragNatively"), map[string]target{"$target": dropTarget}, from.Point)
+	if dropped || (err != nil && !errors.Is(err, ErrStale)) {
+		return err
+	}
+	to, err := read[Point](ctx, destination, core.Func("dropPoint"), from.Point)
+	if err != nil {
+		return err
+	}
+	var steps []inputStep
+	for i := 1.0; i <= dragSteps; i++ {
+		share := i / dragSteps
+		steps = append(steps, moveTo(Point{from.X + (to.X-from.X)*share, from.Y + (to.Y-from.Y)*share}), idle(dragStepTime))
+	}
+	return a.perform(ctx, from.frame, pointer(append(steps, moveTo(to), idle(3*dragStepTime))...))
+}

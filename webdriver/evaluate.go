@@ -1,0 +1,42 @@
+package webdriver
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+//go:embed page/dist/result.js
+var resultSource string
+
+// Execute runs the body of a function among the page's own scripts, and returns
+// what it returns as JSON. The body may await, and sees args, as JSON values, in `arguments`.
+func (f *Frame) Execute(ctx context.Context, body string, args ...any) (json.RawMessage, error) {
+	if refusal := guarded(f.browser(), &f.refusal); refusal != nil {
+		return nil, refusal
+	}
+	arguments, err := json.Marshal(append([]any{}, args...))
+	if err != nil {
+		return nil, err
+	}
+	code := fmt.Sprintf("function(){return(async function(){%s\n}).apply(window,JSON.parse(arguments[0])).then(value=>{%s\nreturn exported.toJSON(value)})}", body, resultSource)
+	var evaluated bidi.EvaluateResult
+	_, err = f.tab.act(ctx, func(ctx context.Context, a *action) error {
+		err := f.Command(ctx, "script.callFunction", bidi.Params{
+			"functionDeclaration": code, "arguments": []any{bidi.Text(string(arguments))},
+			"target": bidi.Params{"context": f.id}, "awaitPromise": true, "userActivation": true,
+		}, &evaluated)
+		a.acted = err == nil // a dialog that holds up the script leaves no result
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if thrown := evaluated.ExceptionDetails; thrown != nil {
+		return nil, failure(ErrScript, "The script threw").showing(thrown.Text)
+	}
+	return json.RawMessage(evaluated.Result.Text()), nil
+}

@@ -1,0 +1,110 @@
+package webdriver
+
+import (
+	"context"
+	"slices"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+// Event is a BiDi event and the frame that it belongs to. Frame is nil for an
+// event of no known frame, such as one from a shared worker.
+//
+// A page that returns from the back-forward cache is announced as a committed
+// navigation, which Firefox itself does not do.
+type Event struct {
+	bidi.Event
+	Frame *Frame
+}
+
+// Listen passes every event to listener until stop is called. It runs on the
+// socket's reader, before any waiting action learns of the event, so it must not
+// block or wait for a command.
+func (b *Browser) Listen(listener func(Event)) (stop func()) {
+	b.locked(func() { b.listeners = append(slices.Clip(b.listeners), &listener) })
+	return func() {
+		b.locked(func() {
+			b.listeners = slices.DeleteFunc(slices.Clone(b.listeners), func(l *func(Event)) bool { return l == &listener })
+		})
+	}
+}
+
+func (b *Browser) receive(raw bidi.Event) {
+	var event Event
+	var listeners []*func(Event)
+	b.locked(func() {
+		if info, ok := raw.Params.(*bidi.ContextInfo); ok && raw.Method == bidi.ContextCreated {
+			b.addContext(*info)
+		}
+		event = Event{Event: raw, Frame: b.frames[raw.Params.ContextID()]}
+		if event.Frame != nil && event.Frame.isRestoredBy(raw) {
+			restored := &bidi.NavigationInfo{InContext: bidi.InContext{Context: event.Frame.id}, Navigation: event.Frame.navigation.id, URL: event.Frame.navigation.url}
+			event.Event = bidi.Event{Method: bidi.NavigationCommitted, Params: restored}
+			event.Frame.navigation.restored = true
+		}
+		listeners = b.listeners
+	})
+	for _, listener := range listeners {
+		(*listener)(event)
+	}
+	if request, ok := event.Params.(*bidi.NetworkEvent); ok && request.IsBlocked {
+		go b.route(event.Method, request, event.Frame)
+	}
+	if event.Frame != nil {
+		b.locked(func() {
+			event.Frame.apply(event.Event)
+			b.announceChange()
+		})
+	}
+}
+
+// apply updates what is known of the frame and its tab.
+func (f *Frame) apply(event bidi.Event) {
+	switch params := event.Params.(type) {
+	case *bidi.ContextInfo:
+		if event.Method == bidi.ContextDestroyed {
+			f.remove()
+		}
+	case *bidi.NavigationInfo:
+		f.trackNavigation(event.Method, params)
+	case *bidi.NetworkEvent:
+		f.trackDocumentRequest(event.Method, params)
+		f.tab.traffic.track(event.Method, params, f.browser().tick(), f.tab.action != nil)
+	case *bidi.Download:
+		f.trackDownload(event.Method, params)
+	case *bidi.UserPrompt:
+		f.tab.trackDialog(event.Method, params)
+	case *bidi.FileDialog:
+		if f.tab.action != nil {
+			f.tab.action.fileDialog = params
+		}
+	}
+}
+
+// readTree learns of every tab and frame, and of their URLs, without asking any page.
+func (b *Browser) readTree(ctx context.Context) error {
+	var tree struct{ Contexts []bidi.ContextInfo }
+	if err := b.Command(ctx, "browsingContext.getTree", nil, &tree); err != nil {
+		return err
+	}
+	b.locked(func() {
+		for _, info := range tree.Contexts {
+			b.addContext(info)
+		}
+	})
+	return nil
+}
+
+func (b *Browser) addContext(info bidi.ContextInfo) {
+	if b.frames[info.Context] == nil {
+		if info.Parent == "" {
+			b.addTab(info)
+		} else if parent := b.frames[info.Parent]; parent != nil {
+			parent.child(info.Context).url = info.URL
+		}
+	}
+	for _, child := range info.Children {
+		child.Parent = info.Context
+		b.addContext(child)
+	}
+}

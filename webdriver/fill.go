@@ -1,0 +1,244 @@
+package webdriver
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+const (
+	// MaxValueBytes is the length of the longest value that can be filled in.
+	MaxValueBytes = 1 << 20
+	// A key takes about a millisecond, so only the end of a longer value is typed; the rest is inserted.
+	maxTypedWhole = 64
+)
+
+// fillPlan is the answer of planFill in page/fields.ts.
+type fillPlan struct {
+	Ref, Target, Kind                      string
+	IsEmpty, IsChecked, IsRadio, TakesText bool
+}
+
+// fillMode says what becomes of a field's present value.
+type fillMode string
+
+const (
+	replacing fillMode = "replace"
+	appending fillMode = "append"
+	selecting fillMode = "select" // only for fields with options
+)
+
+// filling is one field being filled.
+type filling struct {
+	*Element // pinned
+	fillPlan
+	action *action
+	in     *Frame
+	value  string
+	mode   fillMode
+	// shown is what the field holds, if the page wrote it otherwise than it was given.
+	shown string
+	// note is a caveat in our own words.
+	note string
+	// check fails unless the field still holds its value.
+	check func(context.Context) error
+}
+
+// Fill replaces a field's value, and fails unless the field then holds it. It takes:
+//
+//   - text fields and rich editors, which get keystrokes;
+//   - checkboxes, switches and radio buttons, as "true" or "false";
+//   - dates, times, colours and ranges, in their HTML formats;
+//   - selects, by an option's text, value or index, and several with commas between;
+//   - ARIA combo boxes, list boxes, radio groups and sliders;
+//   - a label, wrapper or web component that holds one of these.
+func (e *Element) Fill(ctx context.Context, value string) (Outcome, error) {
+	return e.fillAlone(ctx, value, replacing)
+}
+
+// Append is [Element.Fill], but keeps what a text field, an editor or a multiple select holds.
+func (e *Element) Append(ctx context.Context, value string) (Outcome, error) {
+	return e.fillAlone(ctx, value, appending)
+}
+
+func (e *Element) fillAlone(ctx context.Context, value string, mode fillMode) (Outcome, error) {
+	var f *filling
+	outcome, err := e.frame.tab.act(ctx, func(ctx context.Context, a *action) (err error) {
+		if f, err = e.planFill(ctx, a, value, mode); err != nil {
+			return err
+		}
+		a.target = f.Target
+		return f.fill(ctx)
+	})
+	if err != nil || outcome.Dialog != nil || outcome.Closed {
+		return outcome, err
+	}
+	// A page may undo the value a moment later.
+	err = f.verify(ctx)
+	outcome.Value, outcome.Note = f.shown, f.note
+	return outcome, err
+}
+
+func (e *Element) planFill(ctx context.Context, a *action, value string, mode fillMode) (*filling, error) {
+	if len(value) > MaxValueBytes {
+		return nil, failure(ErrInvalid, "The value is %d bytes long; the limit is %d", len(value), MaxValueBytes)
+	}
+	f := &filling{action: a, value: strings.ReplaceAll(value, "\r\n", "\n"), mode: mode}
+	err := e.retry(ctx, func(int) (err error) {
+		f.in, err = e.Call(ctx, core.Func("planFill"), &f.fillPlan, a.began, f.value, mode)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	f.Element = e.pinned(f.Ref)
+	f.check = f.readBack(nil)
+	return f, a.watchTop(ctx, f.in)
+}
+
+func (f *filling) fill(ctx context.Context) error {
+	switch f.Kind {
+	case "toggle":
+		return f.toggle(ctx)
+	case "picker":
+		return f.apply(ctx, "setValue", nil, f.value)
+	case "select":
+		return f.selectNative(ctx)
+	case "combobox":
+		return f.pickFromCombobox(ctx)
+	case "list":
+		return f.pickFromList(ctx)
+	case "slider":
+		return f.slide(ctx)
+	}
+	return f.enter(ctx, f.value)
+}
+
+// verify passes a field that has left the page: taking the value may be what removed it.
+func (f *filling) verify(ctx context.Context) error {
+	if err := f.check(ctx); !errors.Is(err, ErrStale) {
+		return err
+	}
+	return nil
+}
+
+func (f *filling) readBack(checked *bool) func(context.Context) error {
+	return func(ctx context.Context) error {
+		_, err := f.Call(ctx, core.Func("readBack"), &f.shown, checked)
+		return err
+	}
+}
+
+// apply calls a page function that changes the field.
+func (f *filling) apply(ctx context.Context, name string, result any, args ...any) error {
+	f.action.acted = true
+	_, err := f.Call(ctx, core.Func(name), result, args...)
+	return err
+}
+
+func (f *filling) press(ctx context.Context, keys ...string) error {
+	var steps []inputStep
+	for _, key := range keys {
+		steps = append(steps, holding([]string{key})...)
+	}
+	if err := f.action.perform(ctx, f.in, keyboard(steps...)); !errors.Is(err, ErrStale) {
+		return err
+	}
+	return nil
+}
+
+// enter types text over what the field holds, or after it.
+func (f *filling) enter(ctx context.Context, text string) error {
+	err := f.retry(ctx, func(int) error {
+		_, err := f.Call(ctx, core.Func("selectContents"), nil, f.mode == appending)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	// An editor keeps a selection of its own, which follows the DOM's only a moment later.
+	if f.Kind == "editor" {
+		if err := pause(ctx, quietPeriod); err != nil {
+			return err
+		}
+	}
+	if !f.IsEmpty && f.mode != appending && (text == "" || f.Kind == "editor") {
+		if err := f.press(ctx, keyDelete); err != nil {
+			return err
+		}
+	}
+	inserted, typed := splitForTyping(text)
+	if inserted != "" {
+		if err := f.apply(ctx, "insert", nil, inserted); err != nil {
+			return err
+		}
+	}
+	if typed == "" {
+		return nil
+	}
+	return f.press(ctx, strings.Split(typed, "")...)
+}
+
+// splitForTyping keeps line breaks and tabs from becoming Enter and Tab, which would submit or leave the field.
+func splitForTyping(text string) (inserted, typed string) {
+	isPlain := func(r rune) bool { return isTypeable(r) && r <= 0xffff }
+	if utf8.RuneCountInString(text) <= maxTypedWhole && !strings.ContainsFunc(text, func(r rune) bool { return !isPlain(r) }) {
+		return "", text
+	}
+	if last, size := utf8.DecodeLastRuneInString(text); isPlain(last) {
+		return text[:len(text)-size], text[len(text)-size:]
+	}
+	return text, ""
+}
+
+func (f *filling) toggle(ctx context.Context) error {
+	wanted, known := map[string]bool{
+		"true": true, "on": true, "yes": true, "1": true, "checked": true,
+		"false": false, "off": false, "no": false, "0": false, "unchecked": false,
+	}[strings.ToLower(strings.TrimSpace(f.value))]
+	f.check = f.readBack(&wanted)
+	switch {
+	case !known:
+		return f.refuse(`takes "true" or "false"`, f.Target)
+	case wanted == f.IsChecked:
+		return nil
+	case f.IsRadio && !wanted:
+		return f.refuse("is a radio button, which only choosing another turns off", f.Target)
+	}
+	_, err := f.click(ctx, f.action, ClickOptions{})
+	return err
+}
+
+// maxSliderSteps bounds the key presses that move an ARIA slider.
+const maxSliderSteps = 1000
+
+func (f *filling) slide(ctx context.Context) error {
+	wanted, err := strconv.ParseFloat(strings.TrimSpace(f.value), 64)
+	if err != nil {
+		return f.refuse("takes only a number", f.Target)
+	}
+	if _, err := f.focus(ctx, f.action); err != nil {
+		return err
+	}
+	start, err := read[float64](ctx, f.Element, core.Func("sliderValue"))
+	key, direction := keyRight, 1.0
+	if wanted < start {
+		key, direction = keyLeft, -1
+	}
+	for now, steps := start, 0; err == nil && (wanted-now)*direction > 0 && steps < maxSliderSteps; steps++ {
+		before := now
+		if err = f.press(ctx, key); err == nil {
+			now, err = read[float64](ctx, f.Element, core.Func("sliderValue"))
+		}
+		if now == before {
+			break
+		}
+	}
+	return err
+}
+
+func (f *filling) refuse(problem, evidence string) error {
+	return f.named(failure(ErrInvalid, "%s", problem).showing(evidence))
+}

@@ -1,0 +1,72 @@
+package webdriver
+
+import (
+	"context"
+	"errors"
+	"slices"
+)
+
+// Field is a selector and the value to fill in.
+type Field struct{ Selector, Value string }
+
+// FieldResult says how one field of a form fared.
+type FieldResult struct {
+	// Target, Value and Note are as in [Outcome].
+	Target, Value, Note string
+	Err                 error
+}
+
+// FillForm fills the fields in order, as [Element.Fill] does, and checks them all
+// again at the end. It clicks submit, unless that is "", only if every field held.
+// The error is nil only if all was done; results has an entry for each field that was tried.
+func (f *Frame) FillForm(ctx context.Context, fields []Field, submit string) (results []FieldResult, outcome Outcome, err error) {
+	var unfinished error = failure(ErrInvalid, "The page interrupted the form, and nothing was submitted")
+	outcome, err = f.tab.act(ctx, func(ctx context.Context, a *action) error {
+		filled := make([]*filling, len(fields))
+		for i, field := range fields {
+			one, err := f.Locate(field.Selector).planFill(ctx, a, field.Value, replacing)
+			result := FieldResult{Err: err}
+			if err == nil {
+				filled[i], result.Target, result.Err = one, one.Target, one.fill(ctx)
+			}
+			if results = append(results, result); endsForm(ctx, result.Err) {
+				return result.Err
+			}
+			if err := a.awaitRequests(ctx); err != nil { // the next field's options may depend on this one
+				return err
+			}
+		}
+		if err := pause(ctx, quietPeriod); err != nil {
+			return err
+		}
+		for i, one := range filled {
+			if results[i].Err == nil {
+				results[i].Err = one.verify(ctx)
+				results[i].Value, results[i].Note = one.shown, one.note
+			}
+		}
+		if slices.ContainsFunc(results, func(r FieldResult) bool { return r.Err != nil }) {
+			unfinished = failure(ErrInvalid, "Not every field took its value, and nothing was submitted")
+			return nil
+		}
+		if submit == "" {
+			unfinished = nil
+			return nil
+		}
+		a.acted = false
+		var err error
+		if a.target, err = f.Locate(submit).click(ctx, a, ClickOptions{}); a.acted {
+			unfinished = nil
+		}
+		return err
+	})
+	if err == nil {
+		err = unfinished
+	}
+	return results, outcome, err
+}
+
+// endsForm reports whether err is about the tab rather than one field.
+func endsForm(ctx context.Context, err error) bool {
+	return ctx.Err() != nil || errors.Is(err, ErrStuck) || errors.Is(err, ErrCrashed)
+}

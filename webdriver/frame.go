@@ -1,0 +1,153 @@
+package webdriver
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+// A page is stuck when a command has taken stuckSuspicion, and it then leaves a
+// trivial script unanswered for stuckProof.
+const (
+	stuckSuspicion = time.Second
+	stuckProof     = 4 * time.Second
+)
+
+// Frame is the top document of a tab, or an iframe.
+type Frame struct {
+	tab    *Tab
+	parent *Frame
+	id     string
+
+	// Guarded by the browser's lock.
+	children   []*Frame
+	url        string
+	navigation navigation
+	refusal    error // the policy's, of a document that could not be stopped from loading
+	document   document
+	installed  []*Script
+	removed    bool
+}
+
+// Tab returns the tab that the frame is in.
+func (f *Frame) Tab() *Tab { return f.tab }
+
+// Parent returns the frame around this one, or nil for the top frame.
+func (f *Frame) Parent() *Frame { return f.parent }
+
+// ContextID is the frame's browsing context, for BiDi commands.
+func (f *Frame) ContextID() string { return f.id }
+
+// URL is the last address that Firefox announced. [Frame.Location] asks the page.
+func (f *Frame) URL() string { return guarded(f.browser(), &f.url) }
+
+// Removed reports whether the frame has left its page.
+func (f *Frame) Removed() bool { return guarded(f.browser(), &f.removed) }
+
+// Frames lists this frame and all frames inside it.
+func (f *Frame) Frames() []*Frame {
+	f.browser().mu.Lock()
+	defer f.browser().mu.Unlock()
+	return f.subtree()
+}
+
+func (f *Frame) browser() *Browser { return f.tab.owner }
+
+func (f *Frame) subtree() []*Frame {
+	frames := []*Frame{f}
+	for i := 0; i < len(frames); i++ {
+		frames = append(frames, frames[i].children...)
+	}
+	return frames
+}
+
+func (f *Frame) child(id string) *Frame {
+	b := f.browser()
+	if b.frames[id] == nil {
+		b.frames[id] = &Frame{tab: f.tab, parent: f, id: id}
+		f.children = append(f.children, b.frames[id])
+	}
+	return b.frames[id]
+}
+
+// childOf returns the frame of a serialised window, or nil.
+func (f *Frame) childOf(window bidi.RemoteValue) *Frame {
+	var value bidi.InContext
+	if window.Type != "window" || json.Unmarshal(window.Value, &value) != nil {
+		return nil
+	}
+	f.browser().mu.Lock()
+	defer f.browser().mu.Unlock()
+	return f.child(value.Context)
+}
+
+func (f *Frame) remove() {
+	if f.removed {
+		return
+	}
+	for _, frame := range f.subtree() {
+		frame.removed = true
+		delete(f.browser().frames, frame.id)
+	}
+	if f.parent == nil {
+		f.tab.remove()
+		return
+	}
+	f.parent.children = slices.DeleteFunc(slices.Clone(f.parent.children), func(other *Frame) bool { return other == f })
+}
+
+// Command sends a BiDi command that the frame's page must answer. It fails
+// promptly if the tab closes, crashes or is stuck.
+func (f *Frame) Command(ctx context.Context, method string, params, result any) error {
+	return f.commandWhile(ctx, guarded(f.browser(), &f.tab.process), method, params, result)
+}
+
+func (f *Frame) commandWhile(ctx, life context.Context, method string, params, result any) error {
+	ctx, cancel := until(ctx, life)
+	defer cancel(nil)
+	watchdog := time.AfterFunc(stuckSuspicion, func() {
+		for f.answers(ctx) {
+			if pause(ctx, stuckSuspicion) != nil {
+				return
+			}
+		}
+		cancel(failure(ErrStuck, "Tab %s is stuck: its script has not yielded for %s. Close that tab; the others still work", f.tab.name, stuckSuspicion+stuckProof))
+	})
+	defer watchdog.Stop()
+	return f.explain(f.browser().Command(ctx, method, params, result))
+}
+
+// slowCommand is for a command that itself keeps the page busy, which must not be taken for a stuck page.
+func (f *Frame) slowCommand(ctx context.Context, method string, params, result any) error {
+	if err := f.Command(ctx, "script.evaluate", f.probe(), nil); err != nil {
+		return err
+	}
+	ctx, cancel := until(ctx, guarded(f.browser(), &f.tab.process))
+	defer cancel(nil)
+	return f.explain(f.browser().Command(ctx, method, params, result))
+}
+
+func (f *Frame) probe() bidi.Params {
+	return bidi.Params{"expression": "0", "target": f.sandbox(), "awaitPromise": false}
+}
+
+func (f *Frame) answers(ctx context.Context) bool {
+	proof, cancel := context.WithTimeout(ctx, stuckProof)
+	defer cancel()
+	err := f.browser().Command(proof, "script.evaluate", f.probe(), nil)
+	return !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil
+}
+
+func (f *Frame) explain(err error) error {
+	if !errors.Is(err, bidi.NoSuchFrame) {
+		return err
+	}
+	if f.tab.Closed() {
+		return context.Cause(f.tab.life)
+	}
+	return failure(ErrStale, "The page changed or closed while it was being used. Try again")
+}

@@ -1,0 +1,79 @@
+package webdriver
+
+import (
+	"context"
+	"slices"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+// maxAuthAttempts bounds the requests remembered as having had their one try.
+const maxAuthAttempts = 64
+
+// intercept makes Firefox hold each request for route. Its URL patterns cannot
+// say "documents only", so a policy has all requests held.
+func (b *Browser) intercept(ctx context.Context) error {
+	phases := []string{"authRequired"}
+	if b.options.Policy != nil {
+		phases = append(phases, "beforeRequestSent")
+	}
+	return b.Command(ctx, "network.addIntercept", bidi.Params{"phases": phases}, nil)
+}
+
+// route lets a held request go on, or not. frame may be nil.
+func (b *Browser) route(method string, event *bidi.NetworkEvent, frame *Frame) {
+	command, params := "network.continueRequest", bidi.Params{}
+	switch {
+	case method == bidi.AuthRequired:
+		command, params = "network.continueWithAuth", b.authenticate(event, frame)
+	case b.refuses(event, frame):
+		command = "network.failRequest"
+	}
+	params["request"] = event.Request.ID
+	_ = b.Command(b.life, command, params, nil) // it fails if the request has been dropped meanwhile
+}
+
+func (b *Browser) refuses(event *bidi.NetworkEvent, frame *Frame) bool {
+	isDocument := event.Navigation != "" || slices.Contains([]string{"document", "iframe", "frame", "object", "embed"}, event.Request.Destination)
+	if b.options.Policy == nil || !isDocument {
+		return false
+	}
+	refusal := b.options.Policy.CheckURL(b.life, event.Request.URL)
+	if refusal != nil && frame != nil {
+		b.locked(func() {
+			t := frame.tab
+			if frame.navigation.id == event.Navigation {
+				frame.navigation.refusal = refusal
+			}
+			if t.action == nil && t.opener != nil {
+				t = t.opener
+			}
+			if t.action == nil || frame != t.Frame { // otherwise the action's outcome tells
+				t.notify(Notice{Kind: PageRefused, Detail: refusal.Error()})
+			}
+		})
+	}
+	return refusal != nil
+}
+
+func (b *Browser) authenticate(event *bidi.NetworkEvent, frame *Frame) bidi.Params {
+	var user, password string
+	var known bool
+	if b.options.Credentials != nil {
+		user, password, known = b.options.Credentials(event.Request.URL)
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if known && !slices.Contains(b.authAttempts, event.Request.ID) {
+		b.authAttempts = append(b.authAttempts[max(len(b.authAttempts)-maxAuthAttempts, 0):], event.Request.ID)
+		return bidi.Params{"action": "provideCredentials", "credentials": bidi.Params{"type": "password", "username": user, "password": password}}
+	}
+	if frame != nil {
+		reason := " has no credentials set"
+		if known {
+			reason = " rejected the credentials"
+		}
+		frame.tab.notify(Notice{Kind: LoginRequired, Detail: event.Request.URL + reason})
+	}
+	return bidi.Params{"action": "cancel"}
+}

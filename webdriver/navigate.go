@@ -1,0 +1,122 @@
+package webdriver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+const patienceForHistory = time.Second
+
+// Navigate loads a page, and waits for it and for the requests that it makes at
+// once. See [ResolveURL] for the forms of address. An HTTP error is not an error
+// here: see [Outcome.Status].
+func (t *Tab) Navigate(ctx context.Context, address string) (Outcome, error) {
+	resolved, err := ResolveURL(address, t.URL())
+	if err != nil {
+		return Outcome{}, err
+	}
+	if policy := t.owner.options.Policy; policy != nil {
+		if err := policy.CheckURL(ctx, resolved); err != nil {
+			return Outcome{}, err
+		}
+	}
+	return t.load(ctx, func(ctx context.Context, a *action) error {
+		return t.requestLoad(ctx, a, "browsingContext.navigate", bidi.Params{"url": resolved})
+	})
+}
+
+// Reload loads the page again.
+func (t *Tab) Reload(ctx context.Context) (Outcome, error) {
+	if guarded(t.owner, &t.process).Err() != nil {
+		return t.Navigate(ctx, t.URL()) // reloading would only show the crash page again
+	}
+	return t.load(ctx, func(ctx context.Context, a *action) error {
+		return t.requestLoad(ctx, a, "browsingContext.reload", bidi.Params{})
+	})
+}
+
+// Back goes to the previous history entry.
+func (t *Tab) Back(ctx context.Context) (Outcome, error) { return t.traverse(ctx, -1, "earlier") }
+
+// Forward goes to the next history entry.
+func (t *Tab) Forward(ctx context.Context) (Outcome, error) { return t.traverse(ctx, +1, "later") }
+
+func (t *Tab) load(ctx context.Context, request func(context.Context, *action) error) (Outcome, error) {
+	outcome, err := t.act(ctx, request)
+	if err == nil && outcome.LoadError != nil {
+		return outcome, outcome.LoadError
+	}
+	return outcome, err
+}
+
+func (t *Tab) requestLoad(ctx context.Context, a *action, method string, params bidi.Params) error {
+	params["context"], params["wait"] = t.id, "none" // answers when the document arrives
+	a.acted = true
+	err := t.commandWhile(ctx, t.life, method, params, nil)
+	n := guarded(t.owner, &t.navigation)
+	switch {
+	case errors.Is(err, ErrStuck) && n.started < a.began:
+		a.acted = false
+	case errors.Is(err, bidi.UnknownError) && n.started > a.began && (n.requested || n.errorPage != ""):
+		return nil // the navigation's events tell more
+	case errors.Is(err, bidi.UnknownError), errors.Is(err, bidi.InvalidArgument):
+		refused, _ := errors.AsType[*bidi.Error](err)
+		reason := t.owner.ExplainFailure("", strings.TrimPrefix(refused.Message, "Error: "))
+		return failure(ErrNavigation, "The page could not be loaded").showing(reason)
+	case errors.Is(err, ErrTimeout) || errors.Is(err, context.DeadlineExceeded):
+		return failure(ErrTimeout, "Timeout after %s: the server has sent no page", time.Since(a.startTime).Round(time.Second)).showing(n.url)
+	}
+	return err
+}
+
+func (t *Tab) traverse(ctx context.Context, delta int, which string) (Outcome, error) {
+	return t.load(ctx, func(ctx context.Context, a *action) error {
+		var before string
+		if err := t.Call(ctx, core.Func("historyEntry"), &before, a.began); errors.Is(err, ErrStuck) {
+			return err
+		}
+		a.acted = true
+		err := t.commandWhile(ctx, t.life, "browsingContext.traverseHistory", bidi.Params{"context": t.id, "delta": delta}, nil)
+		if errors.Is(err, bidi.NoSuchHistoryEntry) {
+			return failure(ErrNotFound, "There is no %s page in this tab's history", which)
+		}
+		// A move within one document raises no event, so the page is asked.
+		for attempt, deadline := 0, time.Now().Add(patienceForHistory); err == nil && time.Now().Before(deadline); attempt++ {
+			var now string
+			if guarded(t.owner, &t.navigation).started > a.began || t.Call(ctx, core.Func("historyEntry"), &now, a.began) != nil || now != before {
+				break
+			}
+			err = pause(ctx, backoff(attempt))
+		}
+		return err
+	})
+}
+
+// loadError says why a navigation brought no page, or is nil.
+func (b *Browser) loadError(n navigation) error {
+	if n.refusal != nil {
+		return n.refusal
+	}
+	noContent := n.status == http.StatusNoContent || n.status == http.StatusResetContent
+	// Firefox shows an error page for an HTTP error with no body, but the status says it all.
+	if (n.failure == "" && n.errorPage == "") || noContent || n.status >= http.StatusBadRequest {
+		return nil
+	}
+	if cause := b.proxyFailure(n.url, n.failure); cause != nil {
+		return cause
+	}
+	page, query, _ := strings.Cut(n.errorPage, "?")
+	details, _ := url.ParseQuery(query)
+	reason := n.url + ": " + b.ExplainFailure(n.url, cmp.Or(n.failure, details.Get("e"), page))
+	if page == "about:certerror" {
+		return failure(ErrCertificate, "The site's certificate is not trusted").showing(reason)
+	}
+	return failure(ErrNavigation, "The page could not be loaded").showing(reason)
+}

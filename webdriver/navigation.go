@@ -1,0 +1,131 @@
+package webdriver
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+// How long a navigation is waited for, from each of its stages.
+const (
+	patienceForRequest   = 2 * time.Second // mailto: and the like start a navigation that goes nowhere
+	patienceForDocument  = 10 * time.Second
+	patienceForLoad      = 5 * time.Second
+	patienceForErrorPage = time.Second
+)
+
+// navigation is the latest attempt to load a document in a frame.
+type navigation struct {
+	id        string
+	started   uint64
+	url       string
+	status    int
+	failure   string // Firefox's name for a network error
+	refusal   error
+	patience  time.Time
+	requested bool
+	arrived   bool
+	errorPage string
+	ended     bool
+
+	restored   bool // from the back-forward cache
+	isDownload bool
+}
+
+func (n *navigation) waitFor(d time.Duration) { n.patience = time.Now().Add(d) }
+
+// isRestoredBy reports whether the event is the only sign that Firefox gives of a page's return from the back-forward cache.
+func (f *Frame) isRestoredBy(event bidi.Event) bool {
+	realm, ok := event.Params.(*bidi.RealmInfo)
+	n := f.navigation
+	return ok && realm.Type == "window" && realm.Sandbox == "" && f.parent == nil &&
+		n.id != "" && !n.requested && !n.arrived && !n.ended && strings.HasPrefix(n.url, "http") && f.tab.documents > 0
+}
+
+func (f *Frame) trackNavigation(method string, info *bidi.NavigationInfo) {
+	n := &f.navigation
+	switch method {
+	case bidi.FragmentNavigated, bidi.HistoryUpdated:
+		f.url = info.URL
+		// A page may take over a navigation and stay in its document.
+		n.ended = n.ended || (!n.requested && !n.arrived)
+	case bidi.NavigationStarted:
+		*n = navigation{id: info.Navigation, started: f.browser().tick(), url: info.URL}
+		n.waitFor(patienceForRequest)
+	case bidi.NavigationCommitted:
+		if n.id != info.Navigation {
+			*n = navigation{id: info.Navigation, started: f.browser().tick(), url: info.URL}
+		}
+		f.commit(info.URL)
+	case bidi.DOMContentLoaded:
+		n.ended = n.ended || (n.id == info.Navigation && n.errorPage != "") // error pages have no load event
+	case bidi.Load:
+		n.ended = n.ended || (n.id == info.Navigation && n.arrived)
+	case bidi.NavigationFailed:
+		n.ended = n.ended || n.id == info.Navigation
+	}
+}
+
+func (f *Frame) commit(url string) {
+	n, t := &f.navigation, f.tab
+	n.arrived, n.ended = true, n.restored
+	n.waitFor(patienceForLoad)
+	f.installed, f.document, f.refusal = nil, document{}, nil
+	for _, child := range f.children {
+		child.remove()
+	}
+	page, _, _ := strings.Cut(url, "?")
+	if page == "about:tabcrashed" {
+		n.ended = true
+		t.crash(failure(ErrCrashed, "Tab %s has crashed. Navigate or reload to use it again", t.name))
+		return
+	}
+	if slices.Contains([]string{"about:neterror", "about:certerror", "about:httpsonlyerror", "about:blocked"}, page) {
+		n.errorPage, url = url, n.url
+	}
+	f.url, n.url = url, url
+	// Interception never sees file: loads, so such a document is shut off once it is there.
+	if policy := f.browser().options.Policy; policy != nil && strings.HasPrefix(url, "file:") {
+		f.refusal = policy.CheckURL(t.life, url)
+		n.refusal = f.refusal
+	}
+	if f.parent != nil {
+		return
+	}
+	t.documents++
+	t.title = ""
+	t.traffic.leavePage(n.started)
+	if t.process.Err() != nil {
+		t.process, t.crash = context.WithCancelCause(t.life)
+	}
+}
+
+func (f *Frame) trackDocumentRequest(method string, event *bidi.NetworkEvent) {
+	n := &f.navigation
+	if event.Navigation == "" || event.Navigation != n.id {
+		return
+	}
+	switch method {
+	case bidi.BeforeRequestSent:
+		n.requested, n.url, n.status, n.failure = true, event.Request.URL, 0, ""
+		if !n.arrived {
+			n.waitFor(patienceForDocument)
+		}
+	case bidi.ResponseStarted, bidi.ResponseCompleted:
+		if event.Response != nil && n.url == event.Request.URL {
+			n.status = event.Response.Status
+		}
+	case bidi.FetchError:
+		if n.isDownload || (n.arrived && n.errorPage == "") {
+			return
+		}
+		n.failure = event.ErrorText
+		n.ended = n.ended || IsCancellation(event.ErrorText)
+		if !n.arrived {
+			n.waitFor(patienceForErrorPage)
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package webdriver
+
+import "strings"
+
+var networkErrors = map[string]string{
+	"NS_ERROR_CONNECTION_REFUSED":       "connection refused",
+	"NS_ERROR_UNKNOWN_HOST":             "DNS lookup failed",
+	"NS_ERROR_NET_TIMEOUT":              "timed out",
+	"NS_ERROR_NET_RESET":                "connection reset",
+	"NS_ERROR_NET_INTERRUPT":            "connection interrupted",
+	"NS_ERROR_NET_EMPTY_RESPONSE":       "empty response",
+	"NS_ERROR_NET_PARTIAL_TRANSFER":     "response cut short",
+	"NS_ERROR_REDIRECT_LOOP":            "redirect loop",
+	"NS_ERROR_OFFLINE":                  "the browser is offline",
+	"NS_ERROR_PORT_ACCESS_NOT_ALLOWED":  "Firefox bans this port",
+	"NS_ERROR_PROXY_CONNECTION_REFUSED": "the proxy refused the connection",
+	"NS_ERROR_UNKNOWN_PROXY_HOST":       "DNS lookup of the proxy failed",
+	"NS_ERROR_INVALID_CONTENT_ENCODING": "invalid content encoding",
+	"NS_ERROR_FILE_NOT_FOUND":           "no such file",
+	"NS_BINDING_ABORTED":                "cancelled",
+	"NS_ERROR_ABORT":                    "cancelled",
+}
+
+// IsCancellation reports whether Firefox's name for a network error means that the request was called off.
+func IsCancellation(errorText string) bool { return networkErrors[errorText] == "cancelled" }
+
+func isTLSError(errorText string) bool {
+	for _, part := range []string{"SEC_ERROR", "SSL_ERROR", "PKIX", "MODULE_SECURITY"} {
+		if strings.Contains(errorText, part) {
+			return true
+		}
+	}
+	return false
+}
+
+// ExplainFailure says in words why the request for url ended with Firefox's errorText.
+func (b *Browser) ExplainFailure(url, errorText string) string {
+	if cause := b.proxyFailure(url, errorText); cause != nil {
+		return cause.Error()
+	}
+	if words, known := networkErrors[errorText]; known {
+		return words + " (" + errorText + ")"
+	}
+	if isTLSError(errorText) {
+		return "TLS failed (" + errorText + ")"
+	}
+	return errorText
+}
+
+func (b *Browser) proxyFailure(url, errorText string) error {
+	if b.options.ProxyFailure == nil || IsCancellation(errorText) {
+		return nil
+	}
+	return b.options.ProxyFailure(url)
+}

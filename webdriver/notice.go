@@ -1,0 +1,78 @@
+package webdriver
+
+import (
+	"fmt"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+const maxNotices = 20
+
+// NoticeKind says what a [Notice] is about.
+type NoticeKind string
+
+// The kinds of [Notice].
+const (
+	TabOpened       NoticeKind = "opened tab"
+	TabClosed       NoticeKind = "closed tab"
+	DialogDismissed NoticeKind = "dismissed dialog"
+	Downloaded      NoticeKind = "downloaded"
+	DownloadFailed  NoticeKind = "download failed"
+	PageRefused     NoticeKind = "refused"
+	LoginRequired   NoticeKind = "HTTP authentication cancelled"
+	NoticesDropped  NoticeKind = "and more of the like"
+)
+
+// Notice is something that happened around a page rather than on it.
+type Notice struct {
+	Kind NoticeKind
+	// Tab is the tab that opened or closed.
+	Tab *Tab
+	// Detail is a dialog's text, a file's path or a URL, as the page gave it.
+	Detail string
+}
+
+func (n Notice) String() string {
+	if n.Tab != nil {
+		return fmt.Sprintf("%s %s %s", n.Kind, n.Tab.name, n.Tab.URL())
+	}
+	return fmt.Sprintf("%s: %s", n.Kind, n.Detail)
+}
+
+// TakeNotices returns what has happened since it was last called.
+func (t *Tab) TakeNotices() (notices []Notice) {
+	t.owner.locked(func() { notices, t.notices = t.notices, nil })
+	return notices
+}
+
+func (t *Tab) notify(n Notice) {
+	switch {
+	case len(t.notices) < maxNotices:
+		t.notices = append(t.notices, n)
+	case len(t.notices) == maxNotices:
+		t.notices = append(t.notices, Notice{Kind: NoticesDropped, Detail: "not listed"})
+	}
+}
+
+func (f *Frame) trackDownload(method string, download *bidi.Download) {
+	t := f.tab
+	if download.Navigation == f.navigation.id && !f.navigation.arrived {
+		f.navigation.ended, f.navigation.failure, f.navigation.isDownload = true, "", true
+	}
+	if method == bidi.DownloadWillBegin {
+		t.downloads++
+		t.lastDownload = t.owner.tick()
+		return
+	}
+	t.downloads = max(t.downloads-1, 0)
+	// A tab that a link opened only to download from closes at once.
+	told := t
+	if t.opener != nil && t.documents == 0 {
+		told = t.opener
+	}
+	if download.Status == "complete" {
+		told.notify(Notice{Kind: Downloaded, Detail: download.Filepath})
+	} else {
+		told.notify(Notice{Kind: DownloadFailed, Detail: download.URL})
+	}
+}

@@ -1,0 +1,161 @@
+// Roles, names and states, as Firefox gives them to assistive technology.
+import { computeAccessibleName, getRole } from "dom-accessibility-api";
+import { refOf } from "./refs";
+import { shownValue } from "./secrets";
+import { quote, squash, truncate } from "./strings";
+import { ancestry, childrenOf } from "./tree";
+
+const NAMED_BY_CONTENT = "button link tab option menuitem menuitemcheckbox menuitemradio treeitem checkbox radio switch".split(" ");
+export const FIELD_ROLES = new Set("textbox searchbox combobox listbox spinbutton slider checkbox radio switch".split(" "));
+const CONTROL_ROLES = new Set([...NAMED_BY_CONTENT, ...FIELD_ROLES]);
+const MAX_VALUE_LENGTH = 2000;
+const MAX_OPTIONS_SHOWN = 12;
+
+export function isEditingHost(element: Element): boolean {
+  return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
+}
+
+export function roleOf(element: Element): string {
+  const role = getRole(element);
+  if (role && role !== "document") return role;
+  if (element instanceof HTMLInputElement) return element.type === "file" || element.type === "color" ? "button" : "textbox";
+  return isEditingHost(element) ? "textbox" : "";
+}
+
+export function isControlRole(role: string): boolean {
+  return CONTROL_ROLES.has(role);
+}
+
+export function isControl(element: Element): boolean {
+  return isControlRole(roleOf(element));
+}
+
+let labelIndex = new WeakMap<Node, Map<Element | null, HTMLLabelElement[]>>();
+
+export function forgetLabels(): void {
+  labelIndex = new WeakMap();
+}
+
+/** Stands in for `labels`, which walks the whole document for each control. */
+export function labelsOf(element: Element): HTMLLabelElement[] {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  let index = labelIndex.get(root);
+  if (!index) labelIndex.set(root, (index = Map.groupBy(root.querySelectorAll("label"), (label) => label.control)));
+  return index.get(element) ?? [];
+}
+
+// The name library reads `labels`. Only this sandbox sees the replacement.
+for (const kind of [HTMLInputElement, HTMLButtonElement, HTMLSelectElement, HTMLTextAreaElement]) {
+  Object.defineProperty(kind.prototype, "labels", {
+    configurable: true,
+    get(this: Element) {
+      return labelsOf(this);
+    },
+  });
+}
+
+export function hasAuthoredName(element: Element): boolean {
+  return element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
+}
+
+/** Gives the accessible name. A caller that has seen all of the content to be plain text passes it, which spares most of the work. */
+export function nameOf(element: Element, role = roleOf(element), plainContent?: string): string {
+  const byContent = NAMED_BY_CONTENT.includes(role);
+  if (byContent && !hasAuthoredName(element) && (role === "link" || !labelsOf(element).length)) {
+    const content = plainContent ?? (element.firstElementChild ? "" : squash(element.textContent));
+    if (content) return content;
+  }
+  return (
+    squash(computeAccessibleName(element, { computedStyleSupportsPseudoElements: true })) ||
+    element.getAttribute("placeholder")?.trim() ||
+    (byContent ? squash(shadowText(element)) : "")
+  );
+}
+
+/** The name library does not look into shadow roots. */
+function shadowText(node: Node): string {
+  if (!(node instanceof Element)) return node instanceof Text ? node.data : "";
+  if (getComputedStyle(node).display === "none" || node.ariaHidden === "true") return "";
+  return node.ariaLabel ?? [...childrenOf(node)].map(shadowText).join("");
+}
+
+export function isDisabled(element: Element): boolean {
+  return element.matches(":disabled") || element.closest('[aria-disabled="true"]') !== null;
+}
+
+export function isToggle(element: Element): element is HTMLInputElement & { type: "checkbox" | "radio" } {
+  return element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
+}
+
+export function isButtonInput(element: Element): element is HTMLInputElement & { type: "button" | "submit" | "reset" | "image" } {
+  return element instanceof HTMLInputElement && /^(button|submit|reset|image)$/.test(element.type);
+}
+
+export function isChecked(element: Element): boolean {
+  return isToggle(element) ? element.checked : (element.ariaChecked ?? element.ariaPressed) === "true";
+}
+
+/** Gives what a field holds, unmasked. */
+export function valueOf(element: Element): string {
+  if (element instanceof HTMLSelectElement) return Array.from(element.selectedOptions, (option) => option.label).join(", ");
+  if (element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLInputElement) {
+    if (element.files) return Array.from(element.files, (file) => file.name).join(", ");
+    return isToggle(element) || isButtonInput(element) ? "" : element.value;
+  }
+  if (isEditingHost(element)) return (element as HTMLElement).innerText.trim();
+  return element.ariaValueText ?? element.ariaValueNow ?? "";
+}
+
+function fieldStates(field: Element): string[] {
+  const states = [];
+  if (field instanceof HTMLInputElement && /^(file|password|color|date|time|datetime-local|month|week)$/.test(field.type)) {
+    states.push(`type=${field.type}`);
+  }
+  const value = shownValue(field, valueOf(field));
+  if (value) states.push(`value=${quote(isEditingHost(field) ? value : truncate(value, MAX_VALUE_LENGTH))}`);
+  if (field instanceof HTMLSelectElement) {
+    const labels = [...field.options].slice(0, MAX_OPTIONS_SHOWN).map((option) => option.label);
+    const rest = field.length - labels.length;
+    states.push(`options=${JSON.stringify(labels)}${rest ? `+${rest}` : ""}`);
+  }
+  if (field.matches("[required], [aria-required=true]")) states.push("required");
+  if (field.matches("[readonly], [aria-readonly=true]")) states.push("readonly");
+  if (field.matches(":user-invalid, [aria-invalid=true]")) states.push("invalid");
+  return states;
+}
+
+const ARIA_STATES = "[aria-expanded], [aria-selected], [aria-pressed], [aria-checked], [aria-current], summary, input";
+
+/** Gives the states worth telling, each after a space. */
+export function statesOf(element: Element, role: string): string {
+  const states = FIELD_ROLES.has(role) || element.localName === "input" ? fieldStates(element) : [];
+  if (element.matches(ARIA_STATES)) {
+    if (element.matches("input[type=checkbox]:indeterminate, [aria-checked=mixed]")) states.push("mixed");
+    else if (isChecked(element)) states.push(element.ariaPressed ? "pressed" : "checked");
+    if (element.ariaSelected === "true") states.push("selected");
+    if (element.matches("[aria-current]:not([aria-current=false])")) states.push("current");
+    if (element.matches("[aria-expanded=true], details[open] > summary")) states.push("expanded");
+    else if (element.matches("[aria-expanded=false], summary") && role !== "combobox") states.push("collapsed");
+  }
+  if (isDisabled(element)) states.push("disabled");
+  return states.map((state) => " " + state).join("");
+}
+
+function cssName(element: Element): string {
+  const classes = [...element.classList].slice(0, 2).map((name) => "." + name);
+  return truncate(element.localName + (element.id ? "#" + element.id : classes.join("")), 60);
+}
+
+/** Names an element for a reply: `button "Save" @e3`, or `div#banner "We use cookies" @e4`. */
+export function describe(element: Element): string {
+  const role = roleOf(element);
+  const control = isControlRole(role);
+  const name = control ? nameOf(element, role) : element.ariaLabel || (element as HTMLElement).innerText || "";
+  const shown = truncate(squash(name.slice(0, 400)), 60);
+  return [control ? role : cssName(element), shown && quote(shown), refOf(element)].filter(Boolean).join(" ");
+}
+
+export function closestControl(element: Element): Element | undefined {
+  return ancestry(element).find(isControl);
+}

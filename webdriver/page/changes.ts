@@ -1,0 +1,165 @@
+// What an action changed: the outline before it, against the outline after.
+import { FRAME_MARK, Outline } from "./outline";
+import { notePasswords } from "./secrets";
+import { squash, truncate } from "./strings";
+import { allRoots, ancestry, contains, pageRoot } from "./tree";
+
+// Outlining more than this for every action would be felt. On a larger page only
+// the target's surroundings are compared, and elsewhere only what was added or removed.
+const MAX_COMPARED_ELEMENTS = 2500;
+const MAX_RECORDS = 200;
+const MAX_LINES = 30;
+const MAX_LINE_LENGTH = 300;
+
+interface Watch {
+  action: number;
+  scope: Element;
+  before: string[];
+  after?: string[];
+  recordsElsewhere: MutationRecord[];
+}
+
+let current: Watch | undefined;
+let observing = false;
+let lastMutation = -Infinity;
+let downloadRequested = false;
+
+const observer = new MutationObserver(note);
+
+function note(records: MutationRecord[]): void {
+  for (const record of records) {
+    // Script-driven animation rewrites styles without end.
+    if (record.attributeName !== "style") lastMutation = performance.now();
+    if (!current || current.scope === pageRoot() || current.recordsElsewhere.length >= MAX_RECORDS) continue;
+    const target = record.target instanceof Element ? record.target : record.target.parentElement;
+    if (target && !contains(current.scope, target)) current.recordsElsewhere.push(record);
+  }
+}
+
+function observe(root: Node): void {
+  observing = true;
+  observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}
+
+const isSmall = (element: Element) => element.getElementsByTagName("*").length <= MAX_COMPARED_ELEMENTS;
+
+function scopeAround(target: Element | null): Element {
+  if (isSmall(pageRoot())) return pageRoot();
+  return (target && ancestry(target).findLast((at) => isSmall(at) && contains(pageRoot(), at))) ?? document.createElement("div");
+}
+
+/** Starts watching for an action, once. What changed since the last action is told with this one. */
+export function watch(target: Element | null, action: number): void {
+  if (current?.action === action) return;
+  const scope = scopeAround(target);
+  const before = (current?.scope === scope && current.after) || new Outline(scope).lines;
+  current = { action, scope, before, recordsElsewhere: [] };
+  downloadRequested = false;
+  observe(document);
+  allRoots(scope).slice(1).forEach(observe);
+}
+
+/** A whole snapshot has told everything so far. */
+export function forgetChanges(): void {
+  current = undefined;
+  observing = false;
+  observer.disconnect();
+}
+
+// A download from a blob: URL makes no request, so nothing else would hold the action until it begins.
+globalThis.navigation?.addEventListener("navigate", (event) => {
+  if (event.downloadRequest !== null) downloadRequested = true;
+});
+
+interface Settled {
+  /** Milliseconds still to wait for quiet; the rest is absent unless it is 0. */
+  wait: number;
+  url?: string;
+  title?: string;
+  changes?: string[];
+  downloadRequested?: boolean;
+}
+
+export function settled(action: number, quietMs: number): Settled {
+  if (!observing) {
+    observe(document);
+    lastMutation = performance.now();
+  }
+  note(observer.takeRecords());
+  const lastAnswer = (performance.getEntriesByType("resource").at(-1) as PerformanceResourceTiming | undefined)?.responseEnd ?? 0;
+  const wait = Math.min(quietMs, Math.ceil(Math.max(lastMutation, lastAnswer) + quietMs - performance.now()));
+  if (wait > 0) return { wait };
+  notePasswords();
+  const changes = current?.action === action ? changesIn(current) : [];
+  return { wait: 0, url: location.href, title: document.title, changes, downloadRequested };
+}
+
+function changesIn(watch: Watch): string[] {
+  watch.after = new Outline(watch.scope).lines;
+  const elsewhere = changesElsewhere(watch.recordsElsewhere);
+  const added = [...missingFrom(watch.before, watch.after), ...elsewhere.added];
+  // A control that only changed state is told once, as it is now.
+  const stillThere = new Set(added.flatMap(refsOn));
+  const removed = [...missingFrom(watch.after, watch.before), ...elsewhere.removed].filter(
+    (line) => !refsOn(line).length || !refsOn(line).every((ref) => stillThere.has(ref)),
+  );
+  const changes = [...summarised("+", added, MAX_LINES), ...summarised("-", removed, MAX_LINES / 6)];
+  return changes.length || !isReordered(watch.before, watch.after) ? changes : ["new order:", ...summarised("~", moved(watch.before, watch.after), MAX_LINES)];
+}
+
+function refsOn(line: string): string[] {
+  return line.match(/\ufdd0\d+\ufdd1/g) ?? [];
+}
+
+/** Gives the lines that `known` lacks, counting repeats. */
+function missingFrom(known: string[], lines: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const line of known) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return lines.filter((line) => {
+    const left = counts.get(line) ?? 0;
+    counts.set(line, left - 1);
+    return left <= 0;
+  });
+}
+
+function isReordered(before: string[], after: string[]): boolean {
+  return after.some((line, i) => line !== before[i]);
+}
+
+function moved(before: string[], after: string[]): string[] {
+  const differs = (line: string, i: number) => line !== before[i];
+  return after.slice(after.findIndex(differs), after.findLastIndex(differs) + 1);
+}
+
+function changesElsewhere(records: MutationRecord[]): { added: string[]; removed: string[] } {
+  const shown = new Set<Element>();
+  const removed: string[] = [];
+  for (const record of records) {
+    const hasNewText = record.type === "characterData" || [...record.addedNodes].some((node) => node instanceof Text && node.data.trim());
+    const mayHaveOpened = /^(hidden|open)$/.test(record.attributeName ?? "") || (record.attributeName && floats(record.target as Element));
+    const target = record.target instanceof Element ? record.target : record.target.parentElement;
+    if (target && (hasNewText || mayHaveOpened)) shown.add(target);
+    for (const node of record.addedNodes) if (node instanceof Element) shown.add(node);
+    for (const node of record.removedNodes) {
+      if (node instanceof Element && !node.isConnected && !node.matches("script, style")) removed.push(squash(node.textContent));
+    }
+  }
+  const outermost = [...shown].filter((element) => element.isConnected && !ancestry(element).slice(1).some((at) => shown.has(at)));
+  const added = outermost.flatMap((element) => (isSmall(element) ? new Outline(element).lines : ["(a large part of the page)"]));
+  return { added, removed: removed.filter(Boolean) };
+}
+
+function floats(element: Element): boolean {
+  return element.matches("[role=dialog], [role=alertdialog], [role=alert], [role=menu], [role=listbox]") || getComputedStyle(element).position === "fixed";
+}
+
+function summarised(sign: string, lines: string[], limit: number): string[] {
+  const shown = lines.slice(0, limit).map((line) => `${sign} ${truncate(line.split(FRAME_MARK)[0], MAX_LINE_LENGTH).replace(/\ufdd0\d*…$/, "…")}`);
+  return lines.length > limit ? [...shown, `${sign} and ${lines.length - limit} more lines`] : shown;
+}
+
+/** Tells history entries of this document apart, and watches for what moving between them changes. */
+export function historyEntry(action: number): string {
+  watch(null, action);
+  return `${location.href} ${globalThis.navigation?.currentEntry?.id}`;
+}

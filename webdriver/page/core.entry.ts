@@ -1,0 +1,17 @@
+// What Go calls, and what other sandbox scripts reach as `core`.
+export { describe, isControl, isDisabled, nameOf, roleOf } from "./aria";
+export { historyEntry, settled, watch } from "./changes";
+export { chooseOption, chosen, optionFor, planChoice, searchBoxOf, sliderValue } from "./choices";
+export { dragNatively, dropPoint } from "./drag";
+export { blur, fileInputOf, focus, insert, planFill, readBack, selectContents, setValue } from "./fields";
+export { boxOf, boxThroughFrame, controlBoxes, frameWindow, highlight, metrics, scroll } from "./geometry";
+export { aim, aimThroughFrame, hitTest, missed } from "./pointer";
+export { attribute, html, list, location, source, state, text } from "./read";
+export { refOf } from "./refs";
+export { Failure, invoke } from "./runtime";
+export { shownValue } from "./secrets";
+export { snapshot } from "./snapshot";
+export { clearStorage, readStorage, writeStorage } from "./storage";
+export { squash, truncate } from "./strings";
+export { adoptShadowRoots, allRoots, ancestry, childrenOf, contains, parentOf, queryAll, shadowOf } from "./tree";
+export { isVisible, whyInvisible } from "./visibility";

@@ -1,0 +1,208 @@
+// The page's part of filling a field. Go does the typing and clicking.
+import { describe, FIELD_ROLES, isButtonInput, isChecked, isEditingHost, isToggle, roleOf, valueOf } from "./aria";
+import { watch } from "./changes";
+import { obstacle, requireEnabled } from "./pointer";
+import { refOf } from "./refs";
+import { Failure, WithReferences } from "./runtime";
+import { isPasswordField, shownValue } from "./secrets";
+import { quote, squash, truncate } from "./strings";
+import { ancestry, contains, focusedElement, queryAll, shadowOf } from "./tree";
+import { isVisible, whyInvisible } from "./visibility";
+
+type Kind = "text" | "editor" | "toggle" | "picker" | "select" | "combobox" | "list" | "slider";
+
+const PICKER_FORMATS: Record<string, string> = {
+  date: "2027-01-31",
+  time: "13:45",
+  "datetime-local": "2027-01-31T13:45",
+  color: "#3366ff",
+  range: "a number within its range and on its steps",
+};
+
+/** What each field should hold once it is filled. */
+const wanted = new WeakMap<Element, string>();
+
+function kindOf(element: Element): Kind | undefined {
+  if (element instanceof HTMLSelectElement) return "select";
+  const role = roleOf(element);
+  if (isToggle(element) || /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(role)) return "toggle";
+  if (element instanceof HTMLInputElement) {
+    if (isButtonInput(element) || element.type === "hidden" || element.type === "file") return undefined;
+    if (element.type in PICKER_FORMATS) return "picker";
+  }
+  if (element.matches("[role=combobox], [aria-haspopup=listbox], input[aria-autocomplete=list]")) return "combobox";
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return "text";
+  if (isEditingHost(element)) return "editor";
+  if (role === "listbox" || role === "radiogroup") return "list";
+  if (role === "slider") return "slider";
+  return element.hasAttribute("aria-pressed") ? "toggle" : undefined;
+}
+
+/** A label, a wrapper or a web component stands for the one field it holds. */
+export function fieldOf(element: Element): Element {
+  if (element instanceof HTMLLabelElement && element.control) return element.control;
+  if (kindOf(element)) return element;
+  const editor = ancestry(element).find(isEditingHost);
+  if (editor) return editor;
+  const inner = queryAll("input, select, textarea, [role], [contenteditable]", element).filter(kindOf);
+  const visible = inner.filter((field) => isVisible(field) && kindOf(field) !== "list");
+  const [field, another] = visible.length ? visible : inner;
+  if (field && !another) return field;
+  if (element.matches("input[type=file]")) throw new Failure("invalid", "is a file input. Upload to it instead", describe(element));
+  throw new Failure("invalid", another ? "holds several fields. Name one" : "is not a field", describe(element));
+}
+
+function refuseValue(field: Element, problem: string): Failure {
+  return new Failure("invalid", problem, `${describe(field)} value=${quote(truncate(shownValue(field, valueOf(field)), 200))}`);
+}
+
+function requireWritable(field: Element, kind: Kind, value: string): void {
+  if (kind !== "combobox" && field.matches("[readonly], [aria-readonly=true]")) throw refuseValue(field, "is readonly");
+  if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) || kind === "toggle") return;
+  if (kind === "text" && field.maxLength >= 0 && value.length > field.maxLength) {
+    throw refuseValue(field, `takes at most ${field.maxLength} characters (maxlength), not ${value.length}`);
+  }
+  if (field.type === "number" && value && !Number.isFinite(Number(value))) throw refuseValue(field, "takes only a number");
+  if (field.localName === "input" && /[\r\n]/.test(value)) throw refuseValue(field, "takes only one line");
+  if (kind !== "picker") return;
+  const trial = field.cloneNode() as HTMLInputElement;
+  trial.value = value;
+  if (!sameValue(trial, trial.value, value)) throw refuseValue(field, `takes a value such as ${PICKER_FORMATS[field.type]}`);
+}
+
+interface Plan {
+  ref: string;
+  target: string;
+  kind: Kind;
+  isEmpty: boolean;
+  isChecked: boolean;
+  isRadio: boolean;
+  takesText: boolean;
+}
+
+/** Checks that the field can take the value, and says how to put it in. */
+export function planFill(element: Element, action: number, value: string, mode: "replace" | "append" | "select"): Plan {
+  const append = mode === "append";
+  const field = fieldOf(element);
+  const kind = kindOf(field);
+  if (!kind) throw new Failure("invalid", "is not a field", describe(field));
+  if (mode === "select" && kind !== "select" && kind !== "combobox" && kind !== "list") {
+    throw new Failure("invalid", "has no options to select from. Fill it instead", describe(field));
+  }
+  requireEnabled(field);
+  const invisible = kind === "text" || kind === "editor" || kind === "picker" ? whyInvisible(field) : "";
+  if (invisible && !invisible.startsWith("it has opacity")) throw obstacle(field, `is not visible: ${invisible}`);
+  const held = valueOf(field);
+  requireWritable(field, kind, append && kind === "text" ? held + value : value);
+  shownValue(field, value);
+  watch(field, action);
+  wanted.set(field, append && (kind === "text" || kind === "editor") ? held + value : value);
+  return {
+    ref: refOf(field),
+    target: describe(field),
+    kind,
+    isEmpty: !held,
+    isChecked: isChecked(field),
+    isRadio: /radio$/.test(roleOf(field)),
+    takesText: field.matches(":read-write"),
+  };
+}
+
+/** Focuses the element, if there is one. Describes what has the focus, with its window if that is a frame. */
+export function focus(element: Element | null, action: number): WithReferences<string> {
+  watch(element ?? focusedElement(), action);
+  if (element) takeFocus(element);
+  const holder = focusedElement();
+  const described = holder && holder !== document.body ? describe(holder) : "";
+  return new WithReferences(described, holder instanceof HTMLIFrameElement ? [holder.contentWindow] : []);
+}
+
+/** Fails unless the element, or the control that stands for it, gets the focus. Keys would go astray otherwise. */
+function takeFocus(element: Element): void {
+  requireEnabled(element);
+  const hasFocus = () => contains(element, focusedElement() ?? document.documentElement);
+  if (!hasFocus()) (element as HTMLElement).focus();
+  if (!hasFocus() && shadowOf(element)) (queryAll("input, textarea, select, button, [tabindex]", element).find(isVisible) as HTMLElement | undefined)?.focus();
+  if (element === document.body) (focusedElement() as HTMLElement | null)?.blur();
+  const label = element instanceof HTMLLabelElement && element.control === focusedElement();
+  if (hasFocus() || label || element === document.body) return;
+  const holder = focusedElement();
+  throw obstacle(element, "does not take the keyboard focus", holder && holder !== document.body ? `the focus is on ${describe(holder)}` : whyInvisible(element));
+}
+
+export function blur(element: HTMLElement): void {
+  element.blur();
+}
+
+/** Focuses a field and selects all that it holds, or puts the caret after it. */
+export function selectContents(field: Element, append: boolean): void {
+  takeFocus(field);
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
+    if (append && field.selectionEnd !== null) field.setSelectionRange(field.value.length, field.value.length);
+    else if (!append) field.select();
+    return;
+  }
+  getSelection()?.selectAllChildren(field);
+  if (append) getSelection()?.collapseToEnd();
+}
+
+/** Enters text at the caret in one go. Editors that keep their own model act on beforeinput, which execCommand does not fire. */
+export async function insert(field: Element, text: string): Promise<void> {
+  const edit = async (inputType: string, data: string | null) => {
+    const event = new InputEvent("beforeinput", { inputType, data, bubbles: true, cancelable: true, composed: true });
+    if (field.dispatchEvent(event)) document.execCommand(inputType, false, data ?? undefined);
+    await Promise.resolve(); // editors read the change in a microtask
+  };
+  if (!isEditingHost(field)) return edit("insertText", text);
+  for (const [i, line] of text.split("\n").entries()) {
+    if (i) await edit("insertParagraph", null);
+    if (line) await edit("insertText", line);
+  }
+}
+
+export function announceChange(field: Element): void {
+  field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/** For pickers, whose keyboard entry depends on the locale. */
+export function setValue(field: HTMLInputElement, value: string): void {
+  field.focus();
+  field.value = value;
+  announceChange(field);
+}
+
+function sameValue(field: Element, held: string, value: string): boolean {
+  if (held === value) return true;
+  if (field.matches("[type=range], [type=number], [role=slider]")) return held !== "" && value !== "" && Number(held) === Number(value);
+  if (isPasswordField(field)) return false;
+  if (isEditingHost(field)) return squash(held) === squash(value);
+  // Input masks add and drop separators, and may change the case.
+  const essence = (text: string) => text.replace(/[\s()/:+_-]/g, "").toLowerCase();
+  const formatted = /^[\d\s.,]+$/.test(value) ? held.replace(/[^\d.]/g, "") === value.replace(/[^\d.]/g, "") : false;
+  return formatted || (essence(value) !== "" && essence(held) === essence(value));
+}
+
+/** Fails unless the field holds what was put in. Returns its value if the page reformatted it. */
+export function readBack(field: Element, checked: boolean | null): string {
+  if (checked !== null) {
+    if (isChecked(field) === checked) return "";
+    throw new Failure("invalid", `stayed ${checked ? "unchecked" : "checked"}: the page undid the click`, describe(field));
+  }
+  const [held, value] = [kindOf(field) === "slider" ? (field.ariaValueNow ?? "") : valueOf(field), wanted.get(field) ?? ""];
+  if (!sameValue(field, held, value)) throw refuseValue(field, "did not keep the value: the page changed or refused it");
+  return squash(held) === squash(value) ? "" : shownValue(field, held);
+}
+
+/** Returns the file input that the element is, labels or holds. Otherwise only a click can tell. */
+export function fileInputOf(element: Element, action: number): WithReferences<string> {
+  const own = element instanceof HTMLLabelElement ? element.control : element;
+  const inputs = own?.matches("input[type=file]") ? [own] : queryAll("input[type=file]", element);
+  if (inputs.length !== 1) {
+    if (FIELD_ROLES.has(roleOf(element))) throw new Failure("invalid", "is not a file input", describe(element));
+    return new WithReferences("", []);
+  }
+  requireEnabled(inputs[0]);
+  watch(element, action);
+  return new WithReferences(describe(inputs[0]), inputs);
+}

@@ -1,0 +1,118 @@
+// Where things are, and scrolling to them.
+import { describe } from "./aria";
+import { watch } from "./changes";
+import { Outline } from "./outline";
+import { hitTest, obstacle } from "./pointer";
+import { refOf } from "./refs";
+import { Failure, WithReferences } from "./runtime";
+import { ancestry, pageRoot } from "./tree";
+import { whyInvisible } from "./visibility";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Rect extends Point {
+  width: number;
+  height: number;
+}
+
+function viewportScroller(): Element {
+  return document.scrollingElement ?? document.documentElement;
+}
+
+export function metrics(): { viewport: Rect; page: Rect; pixelRatio: number } {
+  const { scrollWidth, scrollHeight } = viewportScroller();
+  return {
+    viewport: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
+    page: { x: 0, y: 0, width: Math.max(scrollWidth, innerWidth), height: Math.max(scrollHeight, innerHeight) },
+    pixelRatio: devicePixelRatio,
+  };
+}
+
+function requireRendered(element: Element): void {
+  if (!element.getClientRects().length) throw obstacle(element, `is not visible: ${whyInvisible(element)}`);
+}
+
+/** Scrolls the element into view, since a scroller may clip it, and gives its box in the viewport. */
+export function boxOf(element: Element): Rect {
+  requireRendered(element);
+  element.scrollIntoView({ behavior: "instant", block: "nearest", inline: "nearest" });
+  const { x, y, width, height } = element.getBoundingClientRect();
+  if (!width || !height) throw obstacle(element, "is not visible: it has no size");
+  return { x, y, width, height };
+}
+
+/** Gives the point in this viewport at which a frame's own viewport begins. */
+export function contentOrigin(frame: Element): Point {
+  const box = frame.getBoundingClientRect();
+  const style = getComputedStyle(frame);
+  return { x: box.left + frame.clientLeft + parseFloat(style.paddingLeft), y: box.top + frame.clientTop + parseFloat(style.paddingTop) };
+}
+
+function contentBox(frame: Element): Rect {
+  return { ...contentOrigin(frame), width: frame.clientWidth, height: frame.clientHeight };
+}
+
+/** Gives the part of a box inside a frame that the frame shows, in this viewport's terms. */
+export function boxThroughFrame(inner: Rect, frame: Element): Rect {
+  const outer = contentBox(frame);
+  const [left, top] = [Math.max(inner.x, 0), Math.max(inner.y, 0)];
+  const width = Math.min(inner.x + inner.width, outer.width) - left;
+  const height = Math.min(inner.y + inner.height, outer.height) - top;
+  if (width <= 0 || height <= 0) throw obstacle(frame, "is not visible: its frame does not show it");
+  return { x: outer.x + left, y: outer.y + top, width, height };
+}
+
+export function frameWindow(element: Element): WithReferences<null> {
+  if (!element.matches("iframe, frame")) throw new Failure("invalid", "is not a frame", describe(element));
+  return new WithReferences(null, [(element as HTMLIFrameElement).contentWindow]);
+}
+
+/** Gives the box of every control in the viewport's terms, and the box and window of every frame. */
+export function controlBoxes(): WithReferences<{ controls: (Rect & { ref: string })[]; frames: Rect[] }> {
+  const { controls, frames } = new Outline(pageRoot());
+  const boxes = controls.map(({ element }) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return { ref: refOf(element), x, y, width, height };
+  });
+  const windows = frames.map((frame) => (frame as HTMLIFrameElement).contentWindow);
+  return new WithReferences({ controls: boxes.filter((box) => box.width && box.height), frames: frames.map(contentBox) }, windows);
+}
+
+function scrolls(element: Element): boolean {
+  const overflows = element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
+  return overflows && (element === viewportScroller() || /auto|scroll/.test(getComputedStyle(element).overflow));
+}
+
+/** An application shell keeps the page still and scrolls a pane in its middle. */
+function mainScroller(): Element {
+  const middle = scrolls(viewportScroller()) ? null : hitTest(innerWidth / 2, innerHeight / 2);
+  return (middle && ancestry(middle).findLast(scrolls)) ?? viewportScroller();
+}
+
+/** Scrolls the page, scrolls inside an element that can, or else centres the element. */
+export async function scroll(element: Element | null, action: number, to: Point, relative: boolean): Promise<Point & { maxY: number }> {
+  const inside = element && scrolls(element) && (relative || to.x || to.y);
+  const scroller = element && inside ? element : mainScroller();
+  if (element) requireRendered(element);
+  watch(element, action);
+  if (element && !inside) element.scrollIntoView({ behavior: "instant", block: "center", inline: "center" });
+  else scroller[relative ? "scrollBy" : "scrollTo"]({ behavior: "instant", left: to.x, top: to.y });
+  // Scroll events, which lazy and virtual lists wait for, come with the next frame.
+  await new Promise((done) => {
+    requestAnimationFrame(done);
+    setTimeout(done, 100);
+  });
+  return { x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop), maxY: scroller.scrollHeight - scroller.clientHeight };
+}
+
+/** Outlines the element with an animation, which leaves the DOM as it is. */
+export function highlight(element: Element, durationMs: number): string {
+  requireRendered(element);
+  element.scrollIntoView({ behavior: "instant", block: "center", inline: "nearest" });
+  const look = { outline: "3px solid #ff2d95", outlineOffset: "2px", boxShadow: "0 0 0 8px #ff2d9544" };
+  element.animate([look, look], durationMs);
+  return describe(element);
+}

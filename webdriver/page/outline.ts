@@ -1,0 +1,305 @@
+// Turns the rendered tree into lines of text: one for each block, table row and control.
+import { hasAuthoredName, isControlRole, isEditingHost, isToggle, labelsOf, nameOf, roleOf, statesOf } from "./aria";
+import { REF_START, refOf } from "./refs";
+import { quote, squash } from "./strings";
+import { shadowOf, suspectIfLikelyHost } from "./tree";
+import { isTransparent, isTuckedAway, isVisible } from "./visibility";
+
+/** Marks where a frame's own outline goes. */
+export const FRAME_MARK = "\ufdd2";
+
+/** The lines from `start` up to `end` came from one block. */
+export interface Span {
+  start: number;
+  end: number;
+  isRow: boolean;
+}
+
+/** What an element passes down to its content. */
+interface Inherited {
+  shown: boolean;
+  legible: boolean;
+  preformatted: boolean;
+  cursor: string;
+}
+
+const words = (list: string) => new Set(list.split(" "));
+const UNSEEN = words("script style template noscript head datalist title defs");
+const OPAQUE = words("input select textarea img video audio canvas progress meter");
+const WITH_ROLE = words("a button input select textarea summary img h1 h2 h3 h4 h5 h6 tr td th li article dialog output progress");
+const ROW_ROLES = words("row listitem article");
+const CELL_ROLES = words("cell gridcell columnheader rowheader");
+const GROUP_ROLES = words("dialog alertdialog listbox menu radiogroup tablist tree");
+const DRAG_CURSORS = words("grab move");
+const MAX_NAME_FROM_CONTENT = 300;
+// A cell with more lines than this lays out a page; it holds no datum.
+const MAX_LINES_IN_ROW = 40;
+
+export class Outline {
+  lines: string[] = [];
+  readonly spans: Span[] = [];
+  readonly frames: Element[] = [];
+  readonly controls: { element: Element; line: string }[] = [];
+
+  private line = "";
+  /** The line ends in a link or an image, which a word must not run into. */
+  private afterToken = false;
+  /** Counts content that an accessible name might tell differently than its visible text. */
+  private oddities = 0;
+  /** Above zero while the text at hand is told elsewhere, as a control's name. */
+  private muted = 0;
+
+  /** A plain outline has only the text. */
+  constructor(
+    root: Element,
+    private readonly plain = false,
+  ) {
+    const cursor = root.parentElement ? getComputedStyle(root.parentElement).cursor : "auto";
+    if (root === document.body || isVisible(root) || root.localName === "input") {
+      this.element(root, { shown: true, legible: true, preformatted: false, cursor });
+    }
+    this.endLine();
+  }
+
+  private endLine(): void {
+    if (!this.line) return;
+    const line = this.line.trimEnd();
+    if (line) this.lines.push(line);
+    this.line = "";
+  }
+
+  private ownLine(line: string): void {
+    this.endLine();
+    this.lines.push(line);
+  }
+
+  private inline(text: string): void {
+    this.line += (!this.line || /[\s([]$/.test(this.line) ? "" : " ") + text;
+    this.afterToken = true;
+  }
+
+  private text(data: string, from: Inherited): void {
+    if (!from.shown || !from.legible) return void this.oddities++;
+    if (this.muted) return;
+    if (this.afterToken && this.line && /^[\p{L}\p{N}]/u.test(data)) this.line += " ";
+    this.afterToken = false;
+    if (from.preformatted) {
+      const [first, ...rest] = data.split("\n");
+      this.line += first;
+      for (const line of rest) {
+        this.endLine();
+        this.line = line;
+      }
+      return;
+    }
+    const text = data.replace(/\s+/g, " ");
+    this.line += text[0] === " " && (!this.line || this.line.endsWith(" ")) ? text.slice(1) : text;
+  }
+
+  private content(element: Element, tag: string, from: Inherited): void {
+    const shadow = shadowOf(element);
+    const assigned = tag === "slot" ? (element as HTMLSlotElement).assignedNodes() : [];
+    for (const node of assigned) this.node(node, from);
+    if (assigned.length) return;
+    if (tag === "details" && !element.hasAttribute("open")) from = { ...from, legible: false };
+    const before = this.lines.length + this.line.length;
+    for (let node = (shadow ?? element).firstChild; node; node = node.nextSibling) this.node(node, from);
+    if (shadow) this.oddities++;
+    else if (tag.includes("-") || before === this.lines.length + this.line.length) suspectIfLikelyHost(element, tag);
+  }
+
+  private node(node: Node, from: Inherited): void {
+    const type = node.nodeType;
+    if (type === 3) this.text((node as Text).data, from);
+    else if (type === 1) this.element(node as Element, from);
+  }
+
+  private element(element: Element, from: Inherited): void {
+    const tag = element.localName;
+    if (UNSEEN.has(tag)) return;
+    if (tag === "br") return this.endLine();
+    const style = getComputedStyle(element);
+    const display = style.display;
+    const isBlock = !display.startsWith("inline") && display !== "contents";
+    let shown = from.shown;
+    if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) {
+      this.oddities++;
+      if (display !== "contents" && !element.checkVisibility()) return;
+      shown = style.visibility === "visible";
+      if (display !== "contents" && isTransparent(element, style)) return this.unseen(element, tag, shown);
+    } else shown = true;
+    if (display !== "inline" && display !== "contents" && isTuckedAway(element, style)) return this.unseen(element, tag, shown);
+
+    const inherited: Inherited = {
+      shown,
+      legible: style.fontSize !== "0px",
+      preformatted: isBlock || tag === "code" ? style.whiteSpaceCollapse !== "collapse" : from.preformatted,
+      cursor: style.cursor,
+    };
+    if (isBlock) this.endLine();
+    const start = this.lines.length;
+    const role = shown ? this.roleOf(element, tag, inherited, from) : "";
+    if (this.plain) this.plainly(element, tag, role, inherited);
+    else if (isBlock && this.scrolls(element, style)) this.scrollable(element, tag, role, inherited);
+    else this.byRole(element, tag, role, inherited);
+    if (!isBlock) return;
+    this.endLine();
+    if (this.lines.length > start) this.spans.push({ start, end: this.lines.length, isRow: ROW_ROLES.has(role) });
+  }
+
+  private roleOf(element: Element, tag: string, own: Inherited, parent: Inherited): string {
+    const marked = element.matches("[role], [contenteditable], [onclick], [draggable=true], [tabindex], [aria-label], [aria-hidden]");
+    if (marked) this.oddities++;
+    const role = marked || WITH_ROLE.has(tag) ? roleOf(element) : "";
+    if (isControlRole(role) || tag === "label") return role;
+    const cursor = own.cursor === parent.cursor ? "" : own.cursor;
+    if (DRAG_CURSORS.has(cursor) || (marked && element.getAttribute("draggable") === "true")) return role === "row" ? role : "draggable";
+    const clickable = cursor === "pointer" || (marked && element.matches('[onclick], [tabindex="0"]:not([role], pre)'));
+    if (!clickable) return role;
+    return role === "row" ? "clickable row" : CELL_ROLES.has(role) ? "clickable cell" : "clickable";
+  }
+
+  /** Pages hide a real input under a styled stand-in; it is still the thing to act on. */
+  private unseen(element: Element, tag: string, rendered: boolean): void {
+    this.oddities++;
+    if (this.plain || !rendered || (tag !== "input" && tag !== "select")) return;
+    const isStoodIn = isToggle(element) || element.matches("[type=file], [type=range], [role=combobox], select");
+    if (isStoodIn && element.ariaHidden !== "true") this.ownLine(this.control(element, roleOf(element)));
+  }
+
+  private plainly(element: Element, tag: string, role: string, inherited: Inherited): void {
+    if (tag === "select") for (const option of (element as HTMLSelectElement).options) this.ownLine(option.label);
+    else if (tag === "textarea") this.text((element as HTMLTextAreaElement).value, inherited);
+    else if (role.endsWith("row")) this.row(element, tag, inherited, "");
+    else if (!OPAQUE.has(tag) && tag !== "iframe") this.content(element, tag, inherited);
+  }
+
+  private scrolls(element: Element, style: CSSStyleDeclaration): boolean {
+    if (!/auto|scroll/.test(style.overflowY) || element === document.body || OPAQUE.has(element.localName)) return false;
+    return element.scrollHeight > element.clientHeight + 4;
+  }
+
+  private scrollable(element: Element, tag: string, role: string, inherited: Inherited): void {
+    const line = `scrollable ${refOf(element)} y=${Math.round(element.scrollTop)}/${element.scrollHeight - element.clientHeight}`;
+    this.controls.push({ element, line });
+    this.ownLine(line);
+    this.byRole(element, tag, role === "clickable" ? "" : role, inherited);
+  }
+
+  private byRole(element: Element, tag: string, role: string, inherited: Inherited): void {
+    if (tag === "iframe" || tag === "frame") return inherited.shown ? this.frame(element) : undefined;
+    if (tag === "label") return this.label(element as HTMLLabelElement, inherited);
+    if (role === "" || role === "listitem") return OPAQUE.has(tag) ? undefined : this.content(element, tag, inherited);
+    if (role === "img") return this.image(element);
+    if (role === "heading") return this.prefixed(element, tag, inherited, (text) => `heading ${text.includes(REF_START) ? text : quote(text)}`);
+    if (role === "status" || role === "alert") return this.prefixed(element, tag, inherited, (text) => `${role}: ${text}`);
+    if (role === "row") return this.row(element, tag, inherited, "| ");
+    if (role === "clickable row") return this.row(element, tag, inherited, this.control(element, "row", "") + " | ");
+    if (role === "progressbar") return this.ownLine(`progressbar ${element.ariaValueNow ?? element.getAttribute("value") ?? "busy"}`);
+    if (GROUP_ROLES.has(role) && tag !== "select") {
+      this.ownLine(this.control(element, role));
+      return this.content(element, tag, inherited);
+    }
+    if (isControlRole(role) || role.startsWith("clickable") || role === "draggable") {
+      return this.interactive(element, tag, role.replace(" cell", ""), inherited);
+    }
+    if (!OPAQUE.has(tag)) this.content(element, tag, inherited);
+  }
+
+  private frame(element: Element): void {
+    const title = element.getAttribute("title") ?? element.getAttribute("name");
+    this.ownLine(`iframe ${title ? quote(title) + " " : ""}${refOf(element)}${FRAME_MARK}${this.frames.push(element) - 1}`);
+  }
+
+  private image(element: Element): void {
+    this.oddities++;
+    const name = this.muted ? "" : nameOf(element, "img");
+    if (name) this.inline(`img ${quote(name)}`);
+  }
+
+  /** A label's text is told as its control's name. A control with no box is told where its label is. */
+  private label(label: HTMLLabelElement, inherited: Inherited): void {
+    const control = label.control;
+    const rendered = control?.checkVisibility({ visibilityProperty: true });
+    const standsIn = control && !rendered && inherited.shown && (isToggle(control) || control.matches("[type=file]"));
+    if (standsIn && labelsOf(control)[0] === label) this.ownLine(this.control(control, roleOf(control)));
+    const namesControl = control && !hasAuthoredName(control) && (standsIn || (rendered && isControlRole(roleOf(control))));
+    if (namesControl) this.muted++;
+    this.content(label, "label", inherited);
+    if (namesControl) this.muted--;
+  }
+
+  /** Outlines the content apart from the line in progress, and returns its lines. */
+  private capture(element: Element, tag: string, inherited: Inherited): string[] {
+    const { lines, line, muted } = this;
+    const spans = this.spans.length;
+    this.lines = [];
+    this.line = "";
+    this.muted = 0;
+    this.content(element, tag, inherited);
+    this.endLine();
+    const captured = this.lines;
+    Object.assign(this, { lines, line, muted });
+    this.spans.length = spans;
+    return captured;
+  }
+
+  private prefixed(element: Element, tag: string, inherited: Inherited, format: (text: string) => string): void {
+    const [first, ...rest] = this.capture(element, tag, inherited);
+    if (first) this.ownLine(format(first));
+    for (const line of rest) this.lines.push(line);
+  }
+
+  private row(element: Element, tag: string, inherited: Inherited, opening: string): void {
+    this.endLine();
+    const start = this.lines.length;
+    const spans = this.spans.length;
+    const cells: string[] = [];
+    const takeCell = (visit: () => void) => {
+      const from = this.lines.length;
+      visit();
+      this.endLine();
+      cells.push(this.lines.slice(from).join(" "));
+    };
+    if (shadowOf(element)) takeCell(() => this.content(element, tag, inherited));
+    else for (let cell = element.firstElementChild; cell; cell = cell.nextElementSibling) takeCell(() => this.element(cell, inherited));
+    const isLayout = this.lines.length - start > MAX_LINES_IN_ROW + cells.length || cells.some((cell) => cell.includes(FRAME_MARK));
+    if (isLayout || this.lines.length === start) return;
+    this.lines.length = start;
+    this.spans.length = spans;
+    this.lines.push((opening + cells.join(this.plain ? " " : " | ")).trim());
+  }
+
+  private interactive(element: Element, tag: string, role: string, inherited: Inherited): void {
+    if (OPAQUE.has(tag) || isEditingHost(element)) return this.ownLine(this.control(element, role));
+    const { oddities } = this;
+    const controls = this.controls.length;
+    const content = this.capture(element, tag, inherited);
+    const text = squash(content.join(" "));
+    const isContainer = this.controls.length > controls || text.length > MAX_NAME_FROM_CONTENT || text.includes(FRAME_MARK);
+    if (isContainer) {
+      this.ownLine(this.control(element, role, hasAuthoredName(element) ? undefined : ""));
+      for (const line of content) this.lines.push(line);
+      return;
+    }
+    const isPlain = this.oddities === oddities;
+    const name = isControlRole(role) ? nameOf(element, role, isPlain ? text : undefined) : element.ariaLabel || text || element.getAttribute("title") || "";
+    const untold = name === text || tells(name, text) ? "" : ` text=${quote(text)}`;
+    const line = this.control(element, role, name) + untold;
+    if (role === "link") this.inline(line);
+    else this.ownLine(line);
+  }
+
+  private control(element: Element, role: string, name = nameOf(element, role)): string {
+    const line = `${role} ${name ? quote(name) + " " : ""}${refOf(element)}${statesOf(element, role)}`;
+    this.controls.push({ element, line });
+    return line;
+  }
+}
+
+/** Whether a name holds every word of the visible text. */
+function tells(name: string, text: string): boolean {
+  const known = name.toLowerCase();
+  const visible = text.replace(/img "(?:[^"\\]|\\.)*"/g, "").toLowerCase();
+  return visible.split(" ").every((word) => known.includes(word));
+}

@@ -1,0 +1,200 @@
+// Finding the point at which a real pointer reaches an element.
+import { describe, isDisabled, labelsOf } from "./aria";
+import { watch } from "./changes";
+import { contentOrigin, type Point } from "./geometry";
+import { refOf } from "./refs";
+import { Failure } from "./runtime";
+import { ancestry, contains, shadowOf } from "./tree";
+import { boxesOf, isVisible, whyInvisible } from "./visibility";
+
+// Each attempt scrolls another way, to get clear of sticky bars.
+const ALIGNMENTS: ScrollLogicalPosition[] = ["center", "end", "start"];
+const SAMPLES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]];
+
+interface Aim {
+  action: number;
+  attempt: number;
+  /** The pointer will press, not just hover. */
+  press: boolean;
+  /** A point in the element's box, instead of its middle. */
+  offset: Point | null;
+}
+
+export function hitTest(x: number, y: number): Element | null {
+  let hit = document.elementFromPoint(x, y);
+  for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit && contains(hit, inner); ) hit = inner;
+  return hit;
+}
+
+export function obstacle(element: Element, problem: string, evidence = ""): Failure {
+  return new Failure("not actionable", problem, [describe(element), evidence].filter(Boolean).join("\n"));
+}
+
+export function requireEnabled(element: Element): void {
+  if (isDisabled(element)) throw obstacle(element, "is disabled");
+  if (ancestry(element).some((at) => at.hasAttribute("inert"))) throw obstacle(element, "is inert");
+}
+
+/** A styled checkbox hides its input; a person clicks the label or the transparent input itself. */
+function surfaceOf(element: Element): Element {
+  const reason = whyInvisible(element);
+  if (!reason) return element;
+  const isField = element.matches("input, select");
+  const label = isField ? labelsOf(element).find(isVisible) : undefined;
+  if (label) return label;
+  if (isField && element.checkVisibility({ visibilityProperty: true }) && element.parentElement && isVisible(element.parentElement)) {
+    const { width, height } = element.getBoundingClientRect();
+    return width > 1 && height > 1 ? element : element.parentElement;
+  }
+  // Controls that appear on hover are transparent until the pointer arrives.
+  if (reason.endsWith("opacity: 0") && reachablePoint(element, null)) return element;
+  throw obstacle(element, `is not visible: ${reason}`);
+}
+
+function reaches(hit: Element | null, element: Element): boolean {
+  if (!hit) return false;
+  if (contains(element, hit) || hit.closest("label")?.control === element) return true;
+  // Text slotted into a component is hit as its host.
+  return shadowOf(hit) !== undefined && contains(hit, element) && element.querySelector("slot") !== null && takesPointer(element);
+}
+
+function takesPointer(element: Element): boolean {
+  return getComputedStyle(element).pointerEvents !== "none";
+}
+
+function candidatePoints(element: Element, offset: Point | null): Point[] {
+  const { clientWidth, clientHeight } = document.scrollingElement ?? document.documentElement;
+  const inView = ({ x, y }: Point) => x >= 0 && y >= 0 && x < clientWidth && y < clientHeight;
+  if (offset) {
+    const box = element.getBoundingClientRect();
+    return [{ x: box.left + offset.x, y: box.top + offset.y }].filter(inView);
+  }
+  return boxesOf(element).slice(0, 4).flatMap((box) => {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, clientWidth) - left, Math.min(box.bottom, clientHeight) - top];
+    if (width <= 0 || height <= 0) return [];
+    return SAMPLES.map(([across, down]) => ({ x: Math.floor(left + width * across), y: Math.floor(top + height * down) }));
+  });
+}
+
+export function reachablePoint(element: Element, offset: Point | null): Point | undefined {
+  const reachable = candidatePoints(element, offset).filter(({ x, y }) => reaches(hitTest(x, y), element));
+  // The middle of a card or a label may be another control.
+  const isOwn = ({ x, y }: Point) => {
+    const control = hitTest(x, y)?.closest("a[href], button, input, select, textarea");
+    return !control || contains(control, element) || shadowOf(element) !== undefined;
+  };
+  return reachable.find(isOwn) ?? reachable[0];
+}
+
+function whyUnreachable(element: Element, offset: Point | null): Failure {
+  if (!takesPointer(element)) {
+    const chain = ancestry(element);
+    const setter = chain[chain.findIndex(takesPointer) - 1] ?? chain[chain.length - 1];
+    const where = setter === element ? "" : `inherited from ${describe(setter)}`;
+    return obstacle(element, "has pointer-events: none, so clicks pass through it. devtools_explain names the rule", where);
+  }
+  const [point] = candidatePoints(element, offset);
+  const hit = point && hitTest(point.x, point.y);
+  if (!hit) return obstacle(element, "cannot be scrolled into view");
+  return coveredBy(element, hit);
+}
+
+function coveredBy(element: Element, hit: Element): Failure {
+  const modal = document.querySelector(":modal");
+  if (!modal && contains(hit, element)) return obstacle(element, "is clipped by, or lies behind, an ancestor", `ancestor: ${describe(hit)}`);
+  const layers = ancestry(hit).filter((at) => !contains(at, element) && getComputedStyle(at).position !== "static");
+  const cover = modal && !contains(modal, element) ? modal : (layers.at(-1) ?? hit);
+  return obstacle(element, "is covered by another element. Close or dismiss that first", `covered by ${describe(cover)}`);
+}
+
+function isMoving(element: Element): boolean {
+  const movesBriefly = (animation: Animation) => {
+    const property = animation instanceof CSSTransition ? animation.transitionProperty : "";
+    const end = Number(animation.effect?.getComputedTiming().endTime);
+    return animation.playState === "running" && end <= 1500 && !/color|shadow|opacity|background|outline|fill|stroke|filter/.test(property);
+  };
+  return ancestry(element).some((at) => at.getAnimations().some(movesBriefly));
+}
+
+/** Checks that the element can be acted on, scrolls to it if need be, and says where to point. */
+export function aim(element: Element | null, { action, attempt, press, offset }: Aim): Point & { ref: string; target: string } {
+  if (!element) return aimAtViewport(offset, action);
+  if (press) requireEnabled(element);
+  const surface = surfaceOf(element);
+  if (attempt < 12 && isMoving(surface)) throw obstacle(element, "is still moving");
+  let point = attempt ? undefined : reachablePoint(surface, offset);
+  if (!point) {
+    const alignment = ALIGNMENTS[attempt % ALIGNMENTS.length];
+    surface.scrollIntoView({ behavior: "instant", block: alignment, inline: attempt ? alignment : "nearest" });
+    point = reachablePoint(surface, offset);
+  }
+  const decoration = point ? undefined : decorationOver(surface);
+  point ??= decoration && reachablePoint(decoration, null);
+  if (!point) throw whyUnreachable(surface, offset);
+  watch(element, action);
+  if (press) guard(decoration ?? surface);
+  return { ...point, ref: refOf(element), target: describe(element) };
+}
+
+function aimAtViewport(point: Point | null, action: number): Point & { ref: string; target: string } {
+  const hit = point && hitTest(point.x, point.y);
+  if (!point || !hit) throw new Failure("invalid", `Give an element, or a point inside the ${innerWidth}×${innerHeight} viewport`);
+  watch(hit, action);
+  return { ...point, ref: refOf(hit), target: describe(hit) };
+}
+
+/** A widget draws its placeholder or tick over its own input, and handles clicks on the wrapper of both. */
+function decorationOver(element: Element): Element | undefined {
+  const wrapper = element.matches("input[role=combobox], input[type=checkbox], input[type=radio]") && element.parentElement;
+  if (!wrapper || wrapper.querySelectorAll("input").length > 1 || wrapper.getBoundingClientRect().height > 80) return undefined;
+  return takesPointer(element) || getComputedStyle(element).opacity === "0" ? wrapper : undefined;
+}
+
+/** Checks that a point inside a frame is neither out of view nor covered here, and gives it in this document's terms. */
+export function aimThroughFrame(inner: Point, attempt: number, frame: Element): Point {
+  const locate = () => {
+    const origin = contentOrigin(frame);
+    const point = { x: origin.x + inner.x, y: origin.y + inner.y };
+    return { point, hit: hitTest(point.x, point.y) };
+  };
+  let { point, hit } = locate();
+  if (hit !== frame && attempt % 2 === 0) {
+    frame.scrollIntoView({ behavior: "instant", block: "center" });
+    ({ point, hit } = locate());
+  }
+  if (hit === frame) return point;
+  throw hit ? coveredBy(frame, hit) : obstacle(frame, "cannot be scrolled into view");
+}
+
+const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const GUARD_LIFE_MS = 3000;
+
+let guarded: { element: Element; since: number; hit?: Element | null; missed?: boolean } | undefined;
+
+/** The page can move between aiming and pressing. A press that lands on something else is swallowed whole. */
+function guard(element: Element): void {
+  guarded = { element, since: performance.now() };
+  for (const type of PRESS_EVENTS) addEventListener(type, checkPress, true);
+}
+
+function checkPress(event: Event): void {
+  if (!guarded || !event.isTrusted || !(event instanceof MouseEvent)) return;
+  if (guarded.missed === undefined) {
+    if (performance.now() - guarded.since > GUARD_LIFE_MS) return;
+    guarded.hit = hitTest(event.clientX, event.clientY);
+    guarded.missed = !reaches(guarded.hit, guarded.element);
+  }
+  if (!guarded.missed) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+/** Ends the guard, and fails if it swallowed the press. */
+export function missed(): void {
+  const press = guarded;
+  guarded = undefined;
+  for (const type of PRESS_EVENTS) removeEventListener(type, checkPress, true);
+  if (!press?.missed) return;
+  throw obstacle(press.element, "moved or was covered as the pointer arrived", press.hit ? `under the pointer: ${describe(press.hit)}` : "");
+}

@@ -1,0 +1,85 @@
+import { describe, isDisabled } from "./aria";
+import { Outline } from "./outline";
+import { refOf } from "./refs";
+import { notePasswords, shownValue } from "./secrets";
+import { findAll, type Target } from "./selectors";
+import { truncate } from "./strings";
+import { childrenOf, pageRoot } from "./tree";
+import { isTransparent, isTuckedAway, isVisible } from "./visibility";
+
+export function location(): { url: string; title: string } {
+  return { url: window.location.href, title: document.title };
+}
+
+export function text(element: Element | null): string {
+  return new Outline(element ?? pageRoot(), true).lines.join("\n");
+}
+
+export function source(): string {
+  notePasswords();
+  const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) + "\n" : "";
+  return doctype + (document.documentElement?.outerHTML ?? "");
+}
+
+/** Follows Selenium: the live value, absolute URLs, and "true" for a boolean that is set. */
+export function attribute(element: Element, name: string): string {
+  const lower = name.toLowerCase();
+  const written = element.getAttribute(name);
+  const property = (element as unknown as Record<string, unknown>)[lower === "readonly" ? "readOnly" : name in element ? name : lower];
+  if (lower === "value") return shownValue(element, String(property ?? written ?? ""));
+  if (lower === "defaultvalue") return shownValue(element, element.getAttribute("value") ?? "");
+  if (lower.endsWith("html")) notePasswords();
+  if (lower === "href" || lower === "src") return written === null ? "" : (URL.parse(written, element.baseURI)?.href ?? written);
+  if (typeof property === "boolean" && !/^(draggable|spellcheck|translate|autocorrect)$/.test(lower)) return property ? "true" : "";
+  return written ?? (typeof property === "string" || typeof property === "number" ? String(property) : "");
+}
+
+/** Describes the first matches, and counts them all. */
+export function list(target: Target, limit: number) {
+  const found = findAll(target);
+  const elements = found.slice(0, limit).map((element) => ({
+    ref: refOf(element),
+    tag: element.localName,
+    text: truncate(text(element), 200),
+    id: element.getAttribute("id") ?? "",
+    class: element.getAttribute("class") ?? "",
+    href: attribute(element, "href"),
+    src: attribute(element, "src"),
+    value: element.localName === "li" ? "" : attribute(element, "value"),
+    type: attribute(element, "type"),
+    name: attribute(element, "name"),
+    aria_label: element.getAttribute("aria-label") ?? "",
+    visible: isVisible(element),
+  }));
+  return { elements, total: found.length };
+}
+
+export function state(element: Element) {
+  return { ref: refOf(element), target: describe(element), visible: isVisible(element), enabled: !isDisabled(element) };
+}
+
+const KEPT_ATTRIBUTES = ["href", "src", "alt", "title", "class", "id", "role", "colspan", "rowspan", "start"];
+const DROPPED = /^(script|style|template|noscript|iframe|svg|input|select|textarea|object|embed)$/;
+
+/** Gives the HTML of what is rendered: without hidden parts, with shadow content and absolute URLs. */
+export function html(element: Element | null): string {
+  const scratch = document.implementation.createHTMLDocument(document.title);
+  const copy = (node: Node, into: Element, shown: boolean): void => {
+    if (node instanceof Text && shown) into.append(node.data);
+    if (!(node instanceof Element) || DROPPED.test(node.localName)) return;
+    const style = getComputedStyle(node);
+    const boxless = style.display === "contents";
+    if (!boxless && (!node.checkVisibility() || isTransparent(node, style))) return;
+    if (!boxless && style.display !== "inline" && isTuckedAway(node, style)) return;
+    const isPlain = /^[a-z][a-z\d]*$/.test(node.localName) && node.localName !== "body" && !boxless;
+    const twin = scratch.createElement(isPlain ? node.localName : style.display === "block" ? "div" : "span");
+    for (const name of node.hasAttributes() ? KEPT_ATTRIBUTES : []) {
+      if (node.hasAttribute(name)) twin.setAttribute(name, attribute(node, name));
+    }
+    const legible = style.visibility === "visible" && style.fontSize !== "0px";
+    for (const child of childrenOf(node)) copy(child, twin, legible);
+    if (legible || twin.firstElementChild) into.append(twin);
+  };
+  copy(element ?? pageRoot(), scratch.body, true);
+  return scratch.documentElement.outerHTML;
+}

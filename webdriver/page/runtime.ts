@@ -1,0 +1,55 @@
+// The page's end of a call from Go. See script.go for the other end.
+import { forgetLabels } from "./aria";
+import { documentId, refCount } from "./refs";
+import { hideSecrets, takeSecrets } from "./secrets";
+import { resolve, type Target } from "./selectors";
+import { takeSuspectedHosts } from "./tree";
+
+/** The kinds of webdriver.Error that arise in the page. */
+type Kind = "not found" | "ambiguous" | "stale" | "not actionable" | "invalid";
+
+/** An expected failure. The message is in our own words; whatever the page wrote goes in the evidence. */
+export class Failure {
+  constructor(
+    readonly kind: Kind,
+    readonly message: string,
+    readonly evidence = "",
+  ) {}
+}
+
+/** A result that Go needs as a BiDi reference, which JSON cannot carry. */
+export class WithReferences<T> {
+  constructor(
+    readonly value: T,
+    readonly references: (Node | Window | null)[],
+  ) {}
+}
+
+interface Request {
+  name: string;
+  args: unknown[];
+  hideSecrets: boolean;
+}
+
+function revive(arg: unknown): unknown {
+  const target = (arg as { $target?: Target } | null)?.$target;
+  return target ? resolve(target) : arg;
+}
+
+/** Calls one export of a script. Returns the answer as JSON, its references, and elements that may hide a closed shadow root. */
+export async function invoke(script: Record<string, (...args: unknown[]) => unknown>, json: string, nodes: Node[]) {
+  const request: Request = JSON.parse(json);
+  hideSecrets(request.hideSecrets);
+  forgetLabels();
+  let value: unknown, failure: Failure | undefined;
+  let references: unknown[] = [];
+  try {
+    value = await script[request.name](...request.args.map(revive), ...nodes);
+    if (value instanceof WithReferences) ({ value, references } = value);
+  } catch (thrown) {
+    if (!(thrown instanceof Failure)) throw thrown;
+    failure = thrown;
+  }
+  const head = { document: documentId, refs: refCount(), failure, secrets: takeSecrets() };
+  return [JSON.stringify(head), JSON.stringify(value ?? null), references, takeSuspectedHosts()];
+}

@@ -1,0 +1,115 @@
+// The one resolver of selectors, which Go has parsed.
+import { closestControl, describe, FIELD_ROLES, isButtonInput, labelsOf, nameOf, roleOf } from "./aria";
+import { elementOf } from "./refs";
+import { Failure } from "./runtime";
+import { bestMatches, listed } from "./strings";
+import { allRoots, queryAll, shadowOf } from "./tree";
+import { isVisible } from "./visibility";
+
+export type Target =
+  | { kind: "ref"; document: string; number: number }
+  | { kind: "css"; value: string }
+  | { kind: "text" | "label"; value: string; exact: boolean }
+  | { kind: "role"; role: string; value: string };
+
+const MAX_CANDIDATES_LISTED = 10;
+
+export function resolve(target: Target): Element {
+  const found = target.kind === "css" ? firstByCSS(target.value) : preferVisible(findAll(target));
+  if (found.length === 1) return found[0];
+  if (target.kind === "ref") {
+    throw new Failure("stale", "is stale: its element has left the page. Take a new snapshot");
+  }
+  if (!found.length) throw new Failure("not found", "matches nothing");
+  const candidates = listed(found, describe, MAX_CANDIDATES_LISTED);
+  throw new Failure("ambiguous", `matches ${found.length} elements. Use the ref of one`, candidates);
+}
+
+export function findAll(target: Target): Element[] {
+  switch (target.kind) {
+    case "ref":
+      return [elementOf(target.document, target.number) ?? []].flat();
+    case "css":
+      return checkingSyntax(() => queryAll(target.value));
+    case "text":
+      return byText(target.value, target.exact);
+    case "label":
+      return byName(queryAll("input, select, textarea, [role], [contenteditable], [aria-label]").filter(isLabelled), target.value, target.exact);
+    case "role":
+      return byRole(target.role, target.value);
+  }
+}
+
+function checkingSyntax<T>(query: () => T): T {
+  try {
+    return query();
+  } catch {
+    throw new Failure("invalid", 'is not valid CSS. Other forms are @e12, text=Save, label=Email and role=button[name="Save"]');
+  }
+}
+
+/** A hidden input counts as seen when its label is. */
+function isPresented(element: Element): boolean {
+  return isVisible(element) || (element.localName === "input" && labelsOf(element).some(isVisible));
+}
+
+function preferVisible(elements: Element[]): Element[] {
+  const visible = elements.length > 1 ? elements.filter(isPresented) : [];
+  return visible.length ? visible : elements;
+}
+
+function firstByCSS(css: string): Element[] {
+  const inDocument = checkingSyntax(() => document.querySelectorAll(css));
+  for (const element of inDocument) if (isVisible(element)) return [element];
+  const everywhere = queryAll(css);
+  return [everywhere.slice(inDocument.length).find(isVisible) ?? everywhere[0] ?? []].flat();
+}
+
+function isLabelled(element: Element): boolean {
+  if (element.matches("input[type=hidden]") || isButtonInput(element)) return false;
+  return element.matches("input, [aria-label], [role=radiogroup]") || FIELD_ROLES.has(roleOf(element));
+}
+
+/** A visible near match beats a hidden exact one. */
+function bestVisible(elements: Element[], textOf: (element: Element) => string, wanted: string, exact: boolean): Element[] {
+  const best = bestMatches(elements, textOf, wanted, exact);
+  if (!best.length || best.some(isPresented)) return best;
+  const visible = bestMatches(elements.filter(isPresented), textOf, wanted, exact);
+  return visible.length ? visible : best;
+}
+
+function byName(elements: Element[], name: string, exact: boolean): Element[] {
+  return bestVisible(elements, (element) => nameOf(element), name, exact);
+}
+
+function byRole(role: string, name: string): Element[] {
+  const elements = queryAll(":not(div, span, p), [role], [contenteditable]").filter((element) => roleOf(element) === role);
+  return name ? byName(elements, name, false) : elements;
+}
+
+function byText(text: string, exact: boolean): Element[] {
+  const pattern = new RegExp(text.trim().split(/\s+/).map(RegExp.escape).join("\\s+"), "i");
+  const textOf = (element: Element) => (isButtonInput(element) ? element.value : element.textContent);
+  const innermost: Element[] = [];
+  const descend = (parent: ParentNode): boolean => {
+    let found = false;
+    for (let child = parent.firstElementChild; child; child = child.nextElementSibling) {
+      if (!pattern.test(child.textContent)) continue;
+      found = true;
+      if (!child.matches("script, style, head, noscript, textarea") && !descend(child)) innermost.push(child);
+    }
+    return found;
+  };
+  for (const root of allRoots()) {
+    descend(root);
+    innermost.push(...[...root.querySelectorAll("input")].filter((input) => isButtonInput(input) && pattern.test(input.value)));
+  }
+  const owners = bestVisible(innermost, textOf, text, exact).map((element) => (shadowOf(element) ? element : ownerOfText(element)));
+  return [...new Set(owners)];
+}
+
+/** Text inside a button means the button; text inside an editor or a list box means only itself. */
+function ownerOfText(element: Element): Element {
+  const control = closestControl(element);
+  return control && !/^(textbox|listbox|treeitem)$/.test(roleOf(control)) ? control : element;
+}

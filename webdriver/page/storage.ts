@@ -1,0 +1,27 @@
+import { Failure } from "./runtime";
+
+type Area = "local" | "session";
+
+function using<T>(area: Area, use: (storage: Storage) => T): T {
+  try {
+    return use(area === "local" ? localStorage : sessionStorage);
+  } catch (thrown) {
+    const isFull = (thrown as DOMException).name === "QuotaExceededError";
+    throw new Failure("invalid", isFull ? "The page's storage is full" : "This page has no storage. Open an http or https page first");
+  }
+}
+
+export function readStorage(area: Area): Record<string, string> {
+  return using(area, (storage) => {
+    const keys = Array.from({ length: storage.length }, (_, i) => storage.key(i) ?? "");
+    return Object.fromEntries(keys.map((key) => [key, storage.getItem(key) ?? ""]));
+  });
+}
+
+export function writeStorage(area: Area, key: string, value: string): void {
+  using(area, (storage) => storage.setItem(key, value));
+}
+
+export function clearStorage(area: Area, key: string): void {
+  using(area, (storage) => (key ? storage.removeItem(key) : storage.clear()));
+}

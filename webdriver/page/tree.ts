@@ -1,0 +1,99 @@
+// The tree as it is rendered: through slots and shadow roots, open or closed.
+
+const closedRoots = new WeakMap<Element, ShadowRoot>();
+const probed = new WeakSet<Element>();
+let suspects: Element[] = [];
+
+const PLAIN_HOSTS = new Set(["div", "span", "section", "article", "aside", "main", "nav", "header", "footer", "p"]);
+
+export function shadowOf(element: Element): ShadowRoot | undefined {
+  return element.shadowRoot ?? closedRoots.get(element);
+}
+
+/**
+ * Script cannot see a closed shadow root, but BiDi reveals it when the host is
+ * serialised. That is slow, so only likely hosts are sent: custom elements, and
+ * empty elements that take up room. Go repeats the call if one had a root, so
+ * a function that gets here must have had no effect.
+ */
+export function suspectIfLikelyHost(element: Element, tag: string): void {
+  const likely = tag.includes("-")
+    ? !probed.has(element) && element.matches(":defined")
+    : PLAIN_HOSTS.has(tag) && looksEmpty(element) && !probed.has(element) && takesRoom(element);
+  if (!likely) return;
+  probed.add(element);
+  suspects.push(element);
+}
+
+function looksEmpty(element: Element): boolean {
+  return !element.firstElementChild && !element.textContent.trim();
+}
+
+function takesRoom(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  return width > 0 && height > 0;
+}
+
+export function takeSuspectedHosts(): Element[] {
+  const taken = suspects;
+  suspects = [];
+  return taken;
+}
+
+export function adoptShadowRoots(...roots: ShadowRoot[]): void {
+  for (const root of roots) closedRoots.set(root.host, root);
+}
+
+export function childrenOf(element: Element): Iterable<Node> {
+  if (element instanceof HTMLSlotElement) {
+    const assigned = element.assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  return (shadowOf(element) ?? element).childNodes;
+}
+
+export function parentOf(node: Element | Text): Element | null {
+  const parent = node.parentNode;
+  if (parent instanceof ShadowRoot) return parent.host;
+  if (!(parent instanceof Element)) return null;
+  const slots = closedRoots.get(parent)?.querySelectorAll("slot") ?? [];
+  return node.assignedSlot ?? [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+}
+
+/** Lists the element and its ancestors, nearest first. */
+export function ancestry(element: Element): Element[] {
+  const chain = [];
+  for (let at: Element | null = element; at; at = parentOf(at)) chain.push(at);
+  return chain;
+}
+
+export function contains(outer: Element, inner: Element): boolean {
+  return outer.contains(inner) || ancestry(inner).includes(outer);
+}
+
+/** Lists the scope and every known shadow root below it. */
+export function allRoots(scope: Document | Element = document): (Document | Element | ShadowRoot)[] {
+  const roots: (Document | Element | ShadowRoot)[] = [scope];
+  const visit = (element: Element) => {
+    const shadow = shadowOf(element);
+    if (shadow) roots.push(shadow);
+    else suspectIfLikelyHost(element, element.localName);
+  };
+  if (scope instanceof Element) visit(scope);
+  for (const root of roots) root.querySelectorAll("*").forEach(visit);
+  return roots;
+}
+
+export function queryAll(css: string, scope: Document | Element = document): Element[] {
+  return allRoots(scope).flatMap((root) => [...root.querySelectorAll(css)]);
+}
+
+export function focusedElement(): Element | null {
+  let focused = document.activeElement;
+  for (let inner; focused && (inner = shadowOf(focused)?.activeElement); ) focused = inner;
+  return focused;
+}
+
+export function pageRoot(): Element {
+  return document.body ?? document.documentElement ?? document.createElement("html");
+}

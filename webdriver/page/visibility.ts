@@ -1,0 +1,62 @@
+import { ancestry, childrenOf } from "./tree";
+
+/** An element that is fading in counts as shown: it will be by the time anyone reads of it. */
+export function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {
+  return style.opacity === "0" && !element.getAnimations().some((animation) => animation.playState === "running");
+}
+
+/** Whether the element's own box keeps its content from sight: collapsed, clipped to nothing, or where no scrolling reaches. */
+export function isTuckedAway(element: Element, style: CSSStyleDeclaration): boolean {
+  const position = style.position;
+  const floating = position === "absolute" || position === "fixed";
+  const clips = style.overflow !== "visible";
+  if (!floating && !clips) return false;
+  // The root's overflow belongs to the viewport.
+  if (element === document.body || element === document.documentElement) return false;
+  const box = element.getBoundingClientRect();
+  if (clips && (box.width <= 1 || box.height <= 1)) return !element.getAnimations().length;
+  if (!floating) return false;
+  if (/^rect\((0px|1px)(, \1){3}\)$/.test(style.clip) || /^inset\((50|100)%\)$/.test(style.clipPath)) return true;
+  const placedOutside = (offset: string) => parseFloat(offset) < 0;
+  return (
+    (box.right + scrollX < 0 && (placedOutside(style.left) || placedOutside(style.marginLeft))) ||
+    (box.bottom + scrollY < 0 && placedOutside(style.top))
+  );
+}
+
+/** Gives the boxes that the element, or failing that its content, takes up. */
+export function boxesOf(element: Element): DOMRect[] {
+  const hasArea = (box: DOMRect) => box.width > 0 && box.height > 0;
+  const own = [...element.getClientRects()].filter(hasArea);
+  if (own.length) return own;
+  return [...childrenOf(element)].flatMap((child) => {
+    if (child instanceof Element) return child.checkVisibility() || isBoxless(child) ? boxesOf(child) : [];
+    const range = document.createRange();
+    range.selectNodeContents(child);
+    return [...range.getClientRects()].filter(hasArea);
+  });
+}
+
+function isBoxless(element: Element): boolean {
+  return getComputedStyle(element).display === "contents";
+}
+
+/** Says why a person could not see the element wherever they scrolled, or "" if they could. */
+export function whyInvisible(element: Element): string {
+  const chain = ancestry(element);
+  if (!chain.find((at) => !isBoxless(at))?.checkVisibility()) return "it is not rendered";
+  if (getComputedStyle(element).visibility !== "visible") return "it has visibility: hidden";
+  for (const at of chain) {
+    const style = getComputedStyle(at);
+    const subject = at === element ? "it" : "an ancestor";
+    if (isTransparent(at, style)) return `${subject} has opacity: 0`;
+    if (style.display !== "inline" && style.display !== "contents" && isTuckedAway(at, style)) {
+      return `${subject} is collapsed or off the page`;
+    }
+  }
+  return boxesOf(element).length ? "" : "it has no size";
+}
+
+export function isVisible(element: Element): boolean {
+  return !whyInvisible(element);
+}

@@ -1,0 +1,128 @@
+package webdriver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+// Point is a position in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// Button is a mouse button.
+type Button int
+
+// The mouse buttons.
+const (
+	LeftButton Button = iota
+	MiddleButton
+	RightButton
+)
+
+// ClickOptions varies a click. The zero value is one left click in the middle.
+type ClickOptions struct {
+	Button Button
+	// Count is 2 for a double click and 3 for a triple one.
+	Count int
+	// Modifiers are held meanwhile: "ctrl", "shift", "alt" or "meta".
+	Modifiers []string
+	// At is a point in the element's box. For a whole page, it is a point in the viewport.
+	At *Point
+}
+
+// aimed is where the pointer reaches an element.
+type aimed struct {
+	Point
+	Ref    string
+	Target string
+	frame  *Frame
+}
+
+// aim finds a point at which nothing, in any frame on the way, covers the element.
+func (e *Element) aim(ctx context.Context, a *action, attempt int, press bool, offset *Point) (at aimed, err error) {
+	options := map[string]any{"action": a.began, "attempt": attempt, "press": press, "offset": offset}
+	if at.frame, err = e.Call(ctx, core.Func("aim"), &at, options); err != nil {
+		return at, err
+	}
+	point := at.Point
+	for inner := at.frame; inner.parent != nil; inner = inner.parent {
+		if err := inner.callOnContainer(ctx, core.Func("aimThroughFrame"), &point, point, attempt); err != nil {
+			return at, e.named(err)
+		}
+	}
+	return at, a.watchTop(ctx, at.frame)
+}
+
+// callOnContainer runs fn in the parent frame, with this frame's iframe element after the other arguments.
+func (f *Frame) callOnContainer(ctx context.Context, fn Func, result any, args ...any) error {
+	var located struct{ Nodes []bidi.SharedReference }
+	locator := bidi.Params{"type": "context", "value": bidi.Params{"context": f.id}}
+	if err := f.parent.Command(ctx, "browsingContext.locateNodes", bidi.Params{"context": f.parent.id, "locator": locator}, &located); err != nil {
+		return err
+	}
+	return f.parent.Call(ctx, fn.withNodes(located.Nodes...), result, args...)
+}
+
+// Click waits until the element is visible, enabled, still and uncovered, scrolls to it, and clicks it.
+func (e *Element) Click(ctx context.Context, o ClickOptions) (Outcome, error) {
+	return e.frame.tab.act(ctx, func(ctx context.Context, a *action) (err error) {
+		a.target, err = e.click(ctx, a, o)
+		return err
+	})
+}
+
+func (e *Element) click(ctx context.Context, a *action, o ClickOptions) (target string, err error) {
+	held, err := modifierKeys(o.Modifiers)
+	if err != nil {
+		return "", err
+	}
+	err = e.retry(ctx, func(attempt int) error {
+		at, err := e.aim(ctx, a, attempt, true, o.At)
+		if err != nil {
+			return err
+		}
+		target = at.Target
+		steps := []inputStep{moveTo(at.Point)}
+		for range cmp.Or(o.Count, 1) {
+			steps = append(steps, buttonStep("pointerDown", o.Button), buttonStep("pointerUp", o.Button))
+		}
+		actedBefore := a.acted
+		if err := a.perform(ctx, at.frame, pointerWithKeys(steps, held)...); err != nil && !errors.Is(err, ErrStale) {
+			return err
+		}
+		// Only a press that the page's guard swallowed is tried again.
+		if err := at.frame.Call(ctx, core.Func("missed"), nil); errors.Is(err, ErrNotActionable) {
+			a.acted = actedBefore
+			return e.named(err)
+		} else if errors.Is(err, ErrStuck) {
+			return err
+		}
+		return nil
+	})
+	return target, err
+}
+
+// Hover moves the pointer onto the element, scrolling to it first.
+func (e *Element) Hover(ctx context.Context) (Outcome, error) {
+	return e.frame.tab.act(ctx, func(ctx context.Context, a *action) error {
+		at, err := e.awaitAim(ctx, a)
+		if err != nil {
+			return err
+		}
+		return a.perform(ctx, at.frame, pointer(moveTo(at.Point)))
+	})
+}
+
+func (e *Element) awaitAim(ctx context.Context, a *action) (at aimed, err error) {
+	err = e.retry(ctx, func(attempt int) (err error) {
+		at, err = e.aim(ctx, a, attempt, false, nil)
+		return err
+	})
+	a.target = at.Target
+	return at, err
+}

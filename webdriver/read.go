@@ -1,0 +1,109 @@
+package webdriver
+
+import "context"
+
+// Location is where a frame is.
+type Location struct {
+	URL   string `json:"url"`
+	Title string `json:"title"`
+}
+
+// Location asks the page for its URL and title.
+func (f *Frame) Location(ctx context.Context) (at Location, err error) {
+	err = f.Call(ctx, core.Func("location"), &at)
+	return at, err
+}
+
+// Source returns the HTML of the DOM as it is now.
+func (f *Frame) Source(ctx context.Context) (html string, err error) {
+	err = f.Call(ctx, core.Func("source").Slow(), &html)
+	return html, err
+}
+
+// read calls a page function on the element and returns its result.
+func read[T any](ctx context.Context, e *Element, fn Func, args ...any) (T, error) {
+	var result T
+	_, err := e.Call(ctx, fn, &result, args...)
+	return result, err
+}
+
+// Text returns the visible text, a line for each block.
+func (e *Element) Text(ctx context.Context) (string, error) {
+	return read[string](ctx, e, core.Func("text").Slow())
+}
+
+// RenderedHTML returns a document that has only what is visible, with shadow content and absolute URLs.
+func (e *Element) RenderedHTML(ctx context.Context) (string, error) {
+	return read[string](ctx, e, core.Func("html").Slow())
+}
+
+// Attribute returns an attribute as Selenium does: "value" is the live value,
+// "href" and "src" are absolute, a boolean that is set is "true", and one that is absent is "".
+func (e *Element) Attribute(ctx context.Context, name string) (string, error) {
+	return read[string](ctx, e, core.Func("attribute"), name)
+}
+
+// State is an element at one moment.
+type State struct {
+	Ref string
+	// Description names it for a person, as in `button "Save" @e3`.
+	Description string `json:"target"`
+	Visible     bool
+	Enabled     bool
+}
+
+// State looks the element up, without waiting for it.
+func (e *Element) State(ctx context.Context) (State, error) {
+	return read[State](ctx, e, core.Func("state"))
+}
+
+// Frame returns the frame that an iframe element shows.
+func (e *Element) Frame(ctx context.Context) (*Frame, error) {
+	var inner *Frame
+	err := e.retry(ctx, func(int) error {
+		outer, windows, err := e.call(ctx, core.Func("frameWindow"), nil)
+		if err != nil {
+			return err
+		}
+		if inner = outer.childOf(windows[0]); inner == nil {
+			return e.named(failure(ErrNotActionable, "has no document yet"))
+		}
+		return nil
+	})
+	return inner, err
+}
+
+// Summary describes one match of a selector. What is absent is "".
+type Summary struct {
+	Ref       string `json:"ref"`
+	Tag       string `json:"tag"`
+	Text      string `json:"text"`
+	ID        string `json:"id"`
+	Class     string `json:"class"`
+	Href      string `json:"href"`
+	Src       string `json:"src"`
+	Value     string `json:"value"`
+	Type      string `json:"type"`
+	Name      string `json:"name"`
+	AriaLabel string `json:"aria_label"`
+	Visible   bool   `json:"visible"`
+}
+
+// All describes the first limit matches of the element's selector, and counts them all. It does not wait.
+func (e *Element) All(ctx context.Context, limit int) (matches []Summary, total int, err error) {
+	frames, wanted, err := e.scope()
+	if err != nil {
+		return nil, 0, err
+	}
+	for i, frame := range frames {
+		var found struct {
+			Elements []Summary
+			Total    int
+		}
+		err := frame.Call(ctx, core.Func("list").Slow(), &found, wanted, limit)
+		if found.Total > 0 || (err != nil && (i == 0 || ctx.Err() != nil)) {
+			return found.Elements, found.Total, e.named(err)
+		}
+	}
+	return nil, 0, nil
+}

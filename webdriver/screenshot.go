@@ -1,0 +1,121 @@
+package webdriver
+
+import (
+	"context"
+	"math"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+// Firefox refuses to capture more than this, in device pixels.
+const (
+	maxCaptureSide = 65_535
+	maxCaptureArea = 200_000_000
+)
+
+// Rect is a box in CSS pixels.
+type Rect struct {
+	Point
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
+}
+
+// Metrics has a frame's measurements, from the top left of its page.
+type Metrics struct {
+	Viewport, Page Rect
+	PixelRatio     float64
+}
+
+// Metrics measures the frame.
+func (f *Frame) Metrics(ctx context.Context) (m Metrics, err error) {
+	err = f.Call(ctx, core.Func("metrics"), &m)
+	return m, err
+}
+
+// Capturable cuts an area down to what one image can hold.
+func (m Metrics) Capturable(area Rect) Rect {
+	area.Width = min(area.Width, math.Floor(maxCaptureSide/m.PixelRatio))
+	tallest := min(maxCaptureSide, maxCaptureArea/(area.Width*m.PixelRatio))
+	area.Height = min(area.Height, math.Floor(tallest/m.PixelRatio))
+	return area
+}
+
+// Box scrolls the element into view, and returns its box on the tab's page.
+func (e *Element) Box(ctx context.Context) (box Rect, err error) {
+	frame, err := e.Call(ctx, core.Func("boxOf"), &box)
+	for ; err == nil && frame.parent != nil; frame = frame.parent {
+		err = frame.callOnContainer(ctx, core.Func("boxThroughFrame"), &box, box)
+	}
+	if err != nil {
+		return box, e.named(err)
+	}
+	m, err := frame.Metrics(ctx)
+	box.X, box.Y = box.X+m.Viewport.X, box.Y+m.Viewport.Y
+	return box, err
+}
+
+// Screenshot returns a PNG of an area of the page, or of the viewport if area is
+// nil. See [Frame.Metrics] for the whole page, and [Element.Box] for an element.
+func (t *Tab) Screenshot(ctx context.Context, area *Rect) ([]byte, error) {
+	if refusal := t.anyRefusal(); refusal != nil {
+		return nil, refusal
+	}
+	params := bidi.Params{"context": t.id}
+	command := t.Command
+	if area != nil {
+		params["origin"], command = "document", t.slowCommand
+		params["clip"] = bidi.Params{"type": "box", "x": area.X, "y": area.Y, "width": area.Width, "height": area.Height}
+	}
+	var image struct{ Data []byte }
+	err := command(ctx, "browsingContext.captureScreenshot", params, &image)
+	return image.Data, err
+}
+
+// PDF prints the page, with its backgrounds.
+func (t *Tab) PDF(ctx context.Context) ([]byte, error) {
+	if refusal := t.anyRefusal(); refusal != nil {
+		return nil, refusal
+	}
+	var printed struct{ Data []byte }
+	err := t.slowCommand(ctx, "browsingContext.print", bidi.Params{"context": t.id, "background": true}, &printed)
+	return printed.Data, err
+}
+
+// anyRefusal keeps a picture from showing a document that the policy refuses.
+func (t *Tab) anyRefusal() error {
+	for _, frame := range t.Frames() {
+		if refusal := guarded(t.owner, &frame.refusal); refusal != nil {
+			return refusal
+		}
+	}
+	return nil
+}
+
+// ControlBox is where a control is.
+type ControlBox struct {
+	Ref string
+	Rect
+}
+
+// ControlBoxes returns the box, in this frame's viewport, of every control in it and in its frames.
+func (f *Frame) ControlBoxes(ctx context.Context) ([]ControlBox, error) {
+	var found struct {
+		Controls []ControlBox
+		Frames   []Rect
+	}
+	windows, err := f.call(ctx, core.Func("controlBoxes").Slow(), &found)
+	for i, window := range windows {
+		child, area := f.childOf(window), found.Frames[i]
+		if child == nil {
+			continue
+		}
+		inner, _ := child.ControlBoxes(ctx) // a frame that cannot be read has no refs to show
+		for _, box := range inner {
+			if box.X+box.Width > 0 && box.Y+box.Height > 0 && box.X < area.Width && box.Y < area.Height {
+				box.X, box.Y = box.X+area.X, box.Y+area.Y
+				found.Controls = append(found.Controls, box)
+			}
+		}
+	}
+	return found.Controls, err
+}

@@ -1,0 +1,200 @@
+package webdriver
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+const sandboxName = "webdriver"
+
+//go:embed page/dist/core.js
+var coreSource string
+
+var core = NewScript("core", coreSource)
+
+// Script is code that runs in a sandbox, which sees the page's DOM but none of
+// its JavaScript. It is installed in a document when first called there.
+type Script struct{ name, source string }
+
+// NewScript makes a script from a bundle that assigns its exports to a variable
+// named `exported`. The bundle sees this package's page code as `core`. Each
+// script needs a name of its own.
+func NewScript(name, source string) *Script { return &Script{name: name, source: source} }
+
+// Func is one export of a [Script]. Its arguments and result travel as JSON.
+type Func struct {
+	script *Script
+	name   string
+	slow   bool
+	nodes  []bidi.SharedReference
+}
+
+// Func names one of the script's exports.
+func (s *Script) Func(name string) Func { return Func{script: s, name: name} }
+
+// Slow marks a function that may work for seconds, so that the tab is not taken to be stuck.
+func (fn Func) Slow() Func {
+	fn.slow = true
+	return fn
+}
+
+// withNodes passes nodes after the other arguments.
+func (fn Func) withNodes(nodes ...bidi.SharedReference) Func {
+	fn.nodes = nodes
+	return fn
+}
+
+// Preload runs a script's export in every new document, before the page's own
+// code. It receives a function that sends a string, which arrives as a
+// [bidi.Message] event whose channel is the script's name. `core` is not there.
+func (b *Browser) Preload(ctx context.Context, fn Func) error {
+	return b.Command(ctx, "script.addPreloadScript", bidi.Params{
+		"functionDeclaration": fmt.Sprintf("function(send){%s\nexported[%q](send)}", fn.script.source, fn.name),
+		"arguments":           []bidi.Params{{"type": "channel", "value": bidi.Params{"channel": fn.script.name}}},
+		"sandbox":             sandboxName,
+	}, nil)
+}
+
+// Call runs fn in the frame and decodes what it returns into result, which may be nil.
+func (f *Frame) Call(ctx context.Context, fn Func, result any, args ...any) error {
+	_, err := f.call(ctx, fn, result, args...)
+	return err
+}
+
+// answer is what page/runtime.ts sends back.
+type answer struct {
+	head struct {
+		Document string
+		Refs     int
+		Failure  *Error
+		Secrets  []string
+	}
+	value           string
+	references      []bidi.RemoteValue
+	suspectedHosts  []bidi.RemoteValue
+	needsInstalling bool
+}
+
+// call also returns the nodes and windows that came with the result.
+func (f *Frame) call(ctx context.Context, fn Func, result any, args ...any) ([]bidi.RemoteValue, error) {
+	if refusal := guarded(f.browser(), &f.refusal); refusal != nil {
+		return nil, refusal
+	}
+	a, err := f.invoke(ctx, fn, args)
+	for err == nil {
+		var found bool
+		if found, err = f.adoptClosedRoots(ctx, a.suspectedHosts); !found {
+			break
+		}
+		a, err = f.invoke(ctx, fn, args)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if failed := a.head.Failure; failed != nil {
+		return nil, failed
+	}
+	if result != nil {
+		err = json.Unmarshal([]byte(a.value), result)
+	}
+	return a.references, err
+}
+
+func (f *Frame) invoke(ctx context.Context, fn Func, args []any) (*answer, error) {
+	b := f.browser()
+	request, err := json.Marshal(map[string]any{"name": fn.name, "args": append([]any{}, args...), "hideSecrets": b.options.OnPassword != nil})
+	if err != nil {
+		return nil, err
+	}
+	needed := slices.Compact([]*Script{core, fn.script})
+	installed := guarded(b, &f.installed)
+	missing := slices.DeleteFunc(slices.Clone(needed), func(s *Script) bool { return slices.Contains(installed, s) })
+	a, err := f.send(ctx, fn, missing, string(request))
+	if err == nil && a.needsInstalling {
+		installed = nil
+		a, err = f.send(ctx, fn, needed, string(request))
+	}
+	if err != nil {
+		return nil, err
+	}
+	var numbering document
+	b.locked(func() {
+		f.installed = slices.Concat(installed, slices.DeleteFunc(needed, func(s *Script) bool { return slices.Contains(installed, s) }))
+		f.document.extend(a.head.Document, a.head.Refs)
+		numbering = f.document
+	})
+	a.value = numbering.writeRefs(a.value)
+	if a.head.Failure != nil {
+		a.head.Failure.Evidence = numbering.writeRefs(a.head.Failure.Evidence)
+	}
+	for _, secret := range a.head.Secrets {
+		b.options.OnPassword(secret)
+	}
+	return a, nil
+}
+
+// send installs scripts and calls fn in one round trip.
+func (f *Frame) send(ctx context.Context, fn Func, install []*Script, request string) (*answer, error) {
+	var code strings.Builder
+	code.WriteString("function(request,...nodes){const scripts=globalThis[Symbol.for('scripts')]??=new Map;")
+	for _, s := range install {
+		fmt.Fprintf(&code, "if(!scripts.has(%q))scripts.set(%[1]q,(core=>{%s\nreturn exported})(scripts.get('core')));", s.name, s.source)
+	}
+	fmt.Fprintf(&code, "return scripts.has(%q)?scripts.get('core').invoke(scripts.get(%[1]q),request,nodes):null}", fn.script.name)
+	arguments := []any{bidi.Text(request)}
+	for _, node := range fn.nodes {
+		arguments = append(arguments, node)
+	}
+	command := f.Command
+	if fn.slow {
+		command = f.slowCommand
+	}
+	var evaluated struct {
+		Result struct {
+			Value []struct{ Value json.RawMessage }
+		}
+		ExceptionDetails *bidi.ExceptionDetails
+	}
+	err := command(ctx, "script.callFunction", bidi.Params{
+		"functionDeclaration": code.String(), "arguments": arguments, "target": f.sandbox(), "awaitPromise": true,
+	}, &evaluated)
+	if err != nil {
+		return nil, err
+	}
+	if thrown := evaluated.ExceptionDetails; thrown != nil {
+		return nil, failure(ErrScript, "This page could not be examined (%s failed)", fn.name).showing(thrown.Text)
+	}
+	parts := evaluated.Result.Value
+	if len(parts) < 4 {
+		return &answer{needsInstalling: true}, nil
+	}
+	a, head := new(answer), ""
+	err = errors.Join(json.Unmarshal(parts[0].Value, &head), json.Unmarshal(parts[1].Value, &a.value),
+		json.Unmarshal(parts[2].Value, &a.references), json.Unmarshal(parts[3].Value, &a.suspectedHosts))
+	return a, errors.Join(err, json.Unmarshal([]byte(head), &a.head))
+}
+
+func (f *Frame) sandbox() bidi.Params { return bidi.Params{"context": f.id, "sandbox": sandboxName} }
+
+// adoptClosedRoots hands the page the closed shadow roots that serialising their hosts revealed.
+func (f *Frame) adoptClosedRoots(ctx context.Context, hosts []bidi.RemoteValue) (found bool, err error) {
+	var roots []bidi.SharedReference
+	for _, host := range hosts {
+		var node struct{ ShadowRoot *bidi.SharedReference }
+		if json.Unmarshal(host.Value, &node) == nil && node.ShadowRoot != nil {
+			roots = append(roots, *node.ShadowRoot)
+		}
+	}
+	if len(roots) == 0 {
+		return false, nil
+	}
+	_, err = f.invoke(ctx, core.Func("adoptShadowRoots").withNodes(roots...), nil)
+	return err == nil, err
+}

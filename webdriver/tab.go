@@ -1,0 +1,244 @@
+package webdriver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+const (
+	defaultUserContext = "default"
+	// MaxSessions is the most named sessions that a browser holds at once.
+	MaxSessions = 32
+	// frontTimeout is short because Firefox waits for the tab that is leaving the front, which may be stuck.
+	frontTimeout = 500 * time.Millisecond
+	titleTimeout = 500 * time.Millisecond
+)
+
+// Tab is a tab or a pop-up window. The methods of its top frame are its own.
+type Tab struct {
+	*Frame
+	owner       *Browser
+	name        string
+	userContext string
+	opener      *Tab
+	opened      uint64
+	life        context.Context
+	end         context.CancelCauseFunc
+
+	// Guarded by the browser's lock.
+	process        context.Context // ends when the tab crashes
+	crash          context.CancelCauseFunc
+	title          string
+	lastUsed       time.Time
+	documents      int
+	traffic        traffic
+	downloads      int // under way
+	lastDownload   uint64
+	dialog         *Dialog
+	dismissDialogs bool
+	action         *action // under way
+	interrupted    *action // by the open dialog
+	notices        []Notice
+}
+
+func (b *Browser) addTab(info bidi.ContextInfo) *Tab {
+	b.tabCount++
+	t := &Tab{owner: b, name: fmt.Sprintf("t%d", b.tabCount), userContext: info.UserContext, opened: b.tick()}
+	t.Frame = &Frame{tab: t, id: info.Context, url: info.URL}
+	t.life, t.end = context.WithCancelCause(b.life)
+	t.process, t.crash = context.WithCancelCause(t.life)
+	if opener := b.frames[info.OriginalOpener]; opener != nil {
+		t.opener, t.dismissDialogs = opener.tab, opener.tab.dismissDialogs
+		t.opener.notify(Notice{Kind: TabOpened, Tab: t})
+		b.front = t
+	}
+	if len(b.tabs) == 0 {
+		b.front = t
+	}
+	b.frames[t.id] = t.Frame
+	b.tabs = append(b.tabs, t)
+	return t
+}
+
+func (t *Tab) remove() {
+	t.owner.tabs = slices.DeleteFunc(slices.Clone(t.owner.tabs), func(other *Tab) bool { return other == t })
+	if t.opener != nil {
+		t.opener.notify(Notice{Kind: TabClosed, Tab: t})
+	}
+	t.end(failure(ErrTabClosed, "Tab %s has closed", t.name))
+}
+
+// Tabs lists the open tabs in order of opening.
+func (b *Browser) Tabs() []*Tab { return slices.Clone(guarded(b, &b.tabs)) }
+
+// NewTab opens a blank tab in the background. With a session name, the tab
+// shares cookies and storage only with other tabs of that name.
+func (b *Browser) NewTab(ctx context.Context, session string) (*Tab, error) {
+	userContext, err := b.userContextOf(ctx, session)
+	if err != nil {
+		return nil, err
+	}
+	var created bidi.ContextInfo
+	params := bidi.Params{"type": "tab", "background": true, "userContext": userContext}
+	if err := b.Command(ctx, "browsingContext.create", params, &created); err != nil {
+		return nil, err
+	}
+	created.UserContext, created.URL = userContext, "about:blank"
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.addContext(created)
+	return b.frames[created.Context].tab, nil
+}
+
+func (b *Browser) userContextOf(ctx context.Context, session string) (string, error) {
+	if session == "" {
+		return defaultUserContext, nil
+	}
+	b.sessionChange.Lock()
+	defer b.sessionChange.Unlock()
+	if known, ok := b.sessions[session]; ok {
+		return known, nil
+	}
+	if len(b.sessions) >= MaxSessions {
+		return "", failure(ErrInvalid, "There are already %d sessions, which is the limit. Close one first", MaxSessions)
+	}
+	var created struct{ UserContext string }
+	if err := b.Command(ctx, "browser.createUserContext", nil, &created); err != nil {
+		return "", err
+	}
+	b.locked(func() { b.sessions[session] = created.UserContext })
+	return created.UserContext, b.applyViewport(ctx, created.UserContext)
+}
+
+// Sessions lists the names of the sessions.
+func (b *Browser) Sessions() []string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Sorted(maps.Keys(b.sessions))
+}
+
+// CloseSession closes a session's tabs and forgets its cookies and storage.
+func (b *Browser) CloseSession(ctx context.Context, session string) error {
+	if !slices.Contains(b.Sessions(), session) {
+		return failure(ErrNotFound, "There is no session %q. The sessions are %q", session, b.Sessions())
+	}
+	for _, t := range b.Tabs() {
+		if t.Session() == session {
+			if err := t.Close(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	b.sessionChange.Lock()
+	defer b.sessionChange.Unlock()
+	userContext := b.sessions[session]
+	b.locked(func() { delete(b.sessions, session) })
+	return b.Command(ctx, "browser.removeUserContext", bidi.Params{"userContext": userContext}, nil)
+}
+
+// Name is "t1", "t2" and so on, in order of opening.
+func (t *Tab) Name() string { return t.name }
+
+// Browser returns the browser that the tab is in.
+func (t *Tab) Browser() *Browser { return t.owner }
+
+// Opener returns the tab whose page opened this one, or nil.
+func (t *Tab) Opener() *Tab { return t.opener }
+
+// Closed reports whether the tab, or its browser, has closed.
+func (t *Tab) Closed() bool { return t.life.Err() != nil }
+
+// LastUsed is the time of the tab's last action, or zero.
+func (t *Tab) LastUsed() time.Time { return guarded(t.owner, &t.lastUsed) }
+
+// Documents counts the documents that the tab has shown.
+func (t *Tab) Documents() int { return guarded(t.owner, &t.documents) }
+
+// Session gives the name of the tab's session, or "".
+func (t *Tab) Session() string {
+	t.owner.mu.Lock()
+	defer t.owner.mu.Unlock()
+	for name, userContext := range t.owner.sessions {
+		if userContext == t.userContext {
+			return name
+		}
+	}
+	return ""
+}
+
+// Glance gives the tab's URL and title without waiting long for its page. If
+// that does not answer, they are the last ones known.
+func (t *Tab) Glance(ctx context.Context) (at Location, answered bool) {
+	ctx, cancel := context.WithTimeout(ctx, titleTimeout)
+	defer cancel()
+	at, err := t.Location(ctx)
+	t.owner.locked(func() {
+		if err == nil {
+			t.title = at.Title
+		} else {
+			at = Location{URL: t.url, Title: t.title}
+		}
+	})
+	return at, !errors.Is(err, context.DeadlineExceeded)
+}
+
+// Close closes the tab at once, even if it is stuck or has a dialog open. Closing
+// the last tab leaves a blank one, since Firefox would end otherwise.
+func (t *Tab) Close(ctx context.Context) error {
+	b := t.owner
+	b.tabClosing.Lock()
+	defer b.tabClosing.Unlock()
+	if t.Closed() {
+		return nil
+	}
+	if len(b.Tabs()) == 1 {
+		if _, err := b.NewTab(ctx, ""); err != nil {
+			return err
+		}
+	}
+	err := b.Command(ctx, "browsingContext.close", bidi.Params{"context": t.id}, nil)
+	if err != nil && !errors.Is(err, bidi.NoSuchFrame) {
+		return err
+	}
+	b.locked(t.Frame.remove)
+	return nil
+}
+
+// comeToFront gives the tab the focus and the full frame rate that pages count
+// on. It leaves a person's browser alone, and a tab in the middle of an action.
+func (t *Tab) comeToFront(ctx context.Context) {
+	b := t.owner
+	b.mu.Lock()
+	needed := b.front != t && !b.Info().Attached && (b.front == nil || b.front.action == nil)
+	if needed {
+		b.front = t
+	}
+	b.mu.Unlock()
+	if needed {
+		ctx, cancel := context.WithTimeout(ctx, frontTimeout)
+		defer cancel()
+		_ = b.Command(ctx, "browsingContext.activate", bidi.Params{"context": t.id}, nil) // actions work in the background too
+	}
+}
+
+// MaxViewportSide is the longest side of a viewport, in CSS pixels.
+const MaxViewportSide = 10_000
+
+// SetViewport sets the size that the page sees as innerWidth and innerHeight.
+func (t *Tab) SetViewport(ctx context.Context, size Size) error {
+	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > MaxViewportSide {
+		return failure(ErrInvalid, "A viewport's width and height must both be from 1 to %d, not %d and %d", MaxViewportSide, size.Width, size.Height)
+	}
+	return t.Command(ctx, "browsingContext.setViewport", bidi.Params{"context": t.id, "viewport": size}, nil)
+}
+
+// SetUserAgent overrides the user agent, in headers and in script.
+func (t *Tab) SetUserAgent(ctx context.Context, userAgent string) error {
+	return t.Command(ctx, "emulation.setUserAgentOverride", bidi.Params{"contexts": []string{t.id}, "userAgent": userAgent}, nil)
+}

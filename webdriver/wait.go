@@ -1,0 +1,114 @@
+package webdriver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+const (
+	maxPollInterval = 50 * time.Millisecond
+	idlePeriod      = 500 * time.Millisecond
+)
+
+// Condition is something to wait for. It returns whether it holds, and if not, what there is instead.
+type Condition struct {
+	name  string
+	holds func(ctx context.Context, e *Element) (ok bool, instead string, err error)
+}
+
+// Conditions on an element.
+var (
+	Present   = stateCondition("to be present", false, func(State) bool { return true })
+	Visible   = stateCondition("to be visible", false, func(s State) bool { return s.Visible })
+	Clickable = stateCondition("to be visible and enabled", false, func(s State) bool { return s.Visible && s.Enabled })
+	// Hidden also holds when the element is absent.
+	Hidden = stateCondition("to be hidden", true, func(s State) bool { return !s.Visible })
+	Gone   = stateCondition("to be gone", true, func(State) bool { return false })
+)
+
+func stateCondition(name string, whenAbsent bool, test func(State) bool) Condition {
+	return Condition{name, func(ctx context.Context, e *Element) (bool, string, error) {
+		state, err := e.State(ctx)
+		if whenAbsent && (errors.Is(err, ErrNotFound) || (errors.Is(err, ErrStale) && e.isRef())) {
+			return true, "", nil
+		}
+		return err == nil && test(state), fmt.Sprintf("%s visible=%t enabled=%t", state.Description, state.Visible, state.Enabled), err
+	}}
+}
+
+// HasText holds when the visible text contains part, in the same letter case.
+func HasText(part string) Condition {
+	squash := func(s string) string { return strings.Join(strings.Fields(s), " ") }
+	return Condition{fmt.Sprintf("to contain %q", part), func(ctx context.Context, e *Element) (bool, string, error) {
+		text, err := e.Text(ctx)
+		return strings.Contains(squash(text), squash(part)), fmt.Sprintf("its text is %.300q", text), err
+	}}
+}
+
+// HasURL holds when the tab's URL contains part.
+func HasURL(part string) Condition {
+	return Condition{fmt.Sprintf("to have %q in its URL", part), func(ctx context.Context, e *Element) (bool, string, error) {
+		at, err := e.frame.tab.Location(ctx)
+		return strings.Contains(at.URL, part), "the URL is " + at.URL, err
+	}}
+}
+
+// Idle holds when the tab has loaded, and has had no request but streams and polling in flight for half a second.
+func Idle() Condition {
+	quietSince := time.Now()
+	return Condition{"to be idle", func(_ context.Context, e *Element) (bool, string, error) {
+		t := e.frame.tab
+		var pending []string
+		t.owner.locked(func() {
+			loading := t.navigation.requested && !t.navigation.ended
+			if pending = t.traffic.pending(0, loading); loading || len(pending) > 0 {
+				quietSince = time.Now()
+			}
+		})
+		return time.Since(quietSince) >= idlePeriod, "pending: " + strings.Join(pending, ", "), nil
+	}}
+}
+
+// Wait waits until the condition holds, across navigations. After timeout it fails with [ErrTimeout].
+func (e *Element) Wait(ctx context.Context, condition Condition, timeout time.Duration) error {
+	t := e.frame.tab
+	deadline := time.Now().Add(timeout)
+	for attempt := 0; ; attempt++ {
+		ok, instead, err := condition.holds(ctx, e)
+		if ok && err == nil {
+			return nil
+		}
+		if e.mayPass(err) {
+			instead, err = "", nil
+		}
+		t.owner.locked(func() {
+			if err == nil && t.dialog != nil {
+				err = t.dialogError() // the page stands still meanwhile
+			}
+		})
+		if err != nil {
+			return err
+		}
+		if time.Now().After(deadline) {
+			return e.timedOut(condition, timeout, instead)
+		}
+		if err := pause(ctx, min(backoff(attempt), maxPollInterval)); err != nil {
+			return err
+		}
+	}
+}
+
+func (e *Element) timedOut(condition Condition, timeout time.Duration, instead string) error {
+	subject := e.calledBy
+	if e.whole {
+		subject = "the page"
+	}
+	timedOut := failure(ErrTimeout, "Timeout after %gs waiting for %s %s", timeout.Seconds(), subject, condition.name)
+	if instead == "" {
+		timedOut.Message += ". Element not found"
+	}
+	return timedOut.showing(instead)
+}
