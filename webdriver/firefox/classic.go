@@ -13,27 +13,33 @@ import (
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
-const maxClassicAnswerBytes = 1 << 20
+const (
+	maxClassicAnswerBytes = 1 << 20
 
-// newClassicSession asks a WebDriver server for a session, and returns its BiDi address.
-func (s *Session) newClassicSession(ctx context.Context, server *url.URL, capabilities map[string]any) (string, error) {
+	invalidSessionID bidi.ErrorCode = "invalid session id"
+)
+
+// newClassicSession asks a WebDriver server for a session, and returns its two
+// addresses. A session without BiDi has its endpoint returned with the error.
+func (s *Session) newClassicSession(ctx context.Context, server *url.URL, capabilities map[string]any) (endpoint *url.URL, socket string, err error) {
 	var g grant
 	request := sessionRequest(capabilities, map[string]any{"webSocketUrl": true})
 	if err := classicCall(ctx, http.MethodPost, server.JoinPath("session"), request, &g); err != nil {
-		return "", err
+		return nil, "", err
 	}
 	if g.SessionID == "" {
-		return "", fmt.Errorf("%s answered without a session: is it a WebDriver server?", server.Redacted())
+		return nil, "", fmt.Errorf("%s answered without a session: is it a WebDriver server?", server.Redacted())
 	}
 	s.describe(g)
-	endpoint := server.JoinPath("session", g.SessionID)
-	endpoint.User = nil
-	s.Info.ClassicURL = endpoint.String()
+	endpoint = server.JoinPath("session", g.SessionID)
+	public := *endpoint
+	public.User = nil
+	s.Info.ClassicURL = public.String()
 	socket, ok := g.Capabilities.WebSocketURL.(string)
 	if !ok {
-		return "", errors.New("the WebDriver server returned no webSocketUrl: it must support WebDriver BiDi")
+		return endpoint, "", errors.New("the WebDriver server returned no webSocketUrl: it must support WebDriver BiDi")
 	}
-	return socket, nil
+	return endpoint, socket, nil
 }
 
 func classicCall(ctx context.Context, method string, endpoint *url.URL, params, result any) error {

@@ -8,23 +8,60 @@ import (
 	"syscall"
 )
 
+// guardScript waits for the end of its input, then kills its process group.
+const guardScript = `trap '' HUP INT TERM; read -r _; kill -s KILL 0`
+
+// heirScript waits for the end of its input, then does what runDir's putBack
+// and remove would have done.
+const heirScript = `trap '' HUP INT TERM; read -r _
+run=$1 lock=$2 kept=$3 profile=$4; shift 4
+[ -d "$kept" ] && for name; do
+	if [ -e "$kept/$name" ]; then
+		cp -p "$kept/$name" "$profile/$name.tmp" && mv -f "$profile/$name.tmp" "$profile/$name"
+	else
+		rm -f "$profile/$name"
+	fi
+done
+rm -rf "$run" "$lock"`
+
 // group is a set of processes that cannot outlive this one.
 //
-// It is a process group led by a shell that waits on a pipe from us, and kills
-// the group when that closes. Linux's parent-death signal would not do: it
-// misses a Firefox behind a wrapper script, and macOS has none.
-type group struct{ guard *exec.Cmd }
+// It is a process group led by a guard, which waits on a pipe from us. Linux's
+// parent-death signal would not do: it misses a Firefox behind a wrapper
+// script, and macOS has none. The heir, outside the group, waits on a pipe from the guard.
+type group struct {
+	guard, heir *exec.Cmd
+	members     []*process
+}
 
-func newGroup() (*group, error) {
-	guard := exec.Command("/bin/sh", "-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0")
-	guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	if _, err := guard.StdinPipe(); err != nil {
+// newGroup returns a group for a run on profile.
+func newGroup(run runDir, profile string) (*group, error) {
+	g := &group{
+		guard: shell(guardScript),
+		heir:  shell(heirScript, append([]string{run.dir, run.lock.Path(), run.kept(), profile}, keptFiles...)...),
+	}
+	if _, err := g.guard.StdinPipe(); err != nil {
 		return nil, err
 	}
-	if err := guard.Start(); err != nil {
+	var err error
+	if g.heir.Stdin, err = g.guard.StdoutPipe(); err != nil {
+		return nil, err
+	}
+	if err := g.guard.Start(); err != nil {
 		return nil, fmt.Errorf("start the shell that stops Firefox when this program ends: %w", err)
 	}
-	return &group{guard}, nil
+	if err := g.heir.Start(); err != nil {
+		_ = g.guard.Process.Kill()
+		_ = g.guard.Wait()
+		return nil, fmt.Errorf("start the shell that tidies up when this program ends: %w", err)
+	}
+	return g, nil
+}
+
+func shell(script string, args ...string) *exec.Cmd {
+	cmd := exec.Command("/bin/sh", append([]string{"-c", script, "sh"}, args...)...)
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	return cmd
 }
 
 func (g *group) start(cmd *exec.Cmd) error {
@@ -32,8 +69,11 @@ func (g *group) start(cmd *exec.Cmd) error {
 	return cmd.Start()
 }
 
-// kill ends every member. The guard is reaped last, so the group's id cannot have been reused.
+// kill ends every member, and leaves the tidying to the caller.
 func (g *group) kill() {
+	_ = g.heir.Process.Kill()
+	_ = g.heir.Wait()
+	// The guard is reaped afterwards, so the group's id cannot have been reused.
 	_ = syscall.Kill(-g.guard.Process.Pid, syscall.SIGKILL)
 	_ = g.guard.Wait()
 }

@@ -13,9 +13,12 @@ var resumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProce
 
 // group is a set of processes that cannot outlive this one: a job that Windows
 // ends when our handle to it closes.
-type group struct{ job windows.Handle }
+type group struct {
+	job     windows.Handle
+	members []*process
+}
 
-func newGroup() (*group, error) {
+func newGroup(runDir, string) (*group, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return nil, fmt.Errorf("create a job for Firefox: %w", err)
@@ -26,7 +29,7 @@ func newGroup() (*group, error) {
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
 		return nil, errors.Join(fmt.Errorf("limit Firefox's job: %w", err), windows.CloseHandle(job))
 	}
-	return &group{job}, nil
+	return &group{job: job}, nil
 }
 
 // start holds the process back until it is in the job, so that no child of it escapes.

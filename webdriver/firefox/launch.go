@@ -3,13 +3,19 @@ package firefox
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
-	"strconv"
+	"slices"
+	"strings"
+	"sync"
+	"time"
 )
+
+// quitTimeout bounds the wait for Firefox to save its state and quit.
+const quitTimeout = 10 * time.Second
 
 var (
 	bidiListening        = regexp.MustCompile(`^WebDriver BiDi listening on ws://(\S+)`)
@@ -17,8 +23,8 @@ var (
 	geckodriverListening = regexp.MustCompile(`\tgeckodriver\tINFO\tListening on (\S+)`)
 )
 
-// Launch starts Firefox, which ends with the session or with this process.
-// ctx bounds the start only.
+// Launch starts Firefox, which ends with the session or with this process. Its
+// one tab shows about:blank. ctx bounds the start only.
 func Launch(ctx context.Context, o Options) (*Session, error) {
 	return open(func(s *Session) (err error) {
 		if s.Info.Binary, err = Find(o.Binary); err != nil {
@@ -32,69 +38,196 @@ func Launch(ctx context.Context, o Options) (*Session, error) {
 				return err
 			}
 		}
-		if o.Profile != (Profile{}) {
-			return errors.New("only temporary profiles are supported")
-		}
-		dir, err := os.MkdirTemp("", "mcp-server-webdriver-")
+		profile, err := o.Profile.resolve(s.Info.Binary)
 		if err != nil {
 			return err
 		}
-		s.Info.ProfileDir = dir
-		s.onClose(func() error { return os.RemoveAll(dir) })
-		if err := os.WriteFile(filepath.Join(dir, "user.js"), []byte(`user_pref("marionette.port", 0);
-user_pref("browser.startup.page", 0);
-user_pref("browser.newtabpage.enabled", false);
-user_pref("browser.newtab.preload", false);
-user_pref("devtools.jsonview.enabled", false);
-`), 0o600); err != nil {
+		st, err := openStore(s.Info.Binary)
+		if err != nil {
 			return err
 		}
-		return s.run(ctx, o)
+		run, err := s.ownRun(st)
+		if err != nil {
+			return err
+		}
+		var sweeping sync.WaitGroup
+		sweeping.Go(st.sweep)
+		s.onClose(func() error { sweeping.Wait(); return nil })
+		if profile == "" {
+			return s.launchTemporary(ctx, st, run, o)
+		}
+		switch s.Info.ProfileCopied, err = s.claimProfile(ctx, st, profile, o); {
+		case err != nil:
+			return err
+		case s.Info.ProfileCopied == "":
+			return s.launchInPlace(ctx, run, profile, o)
+		case o.Profile.Mode == ModeInPlace:
+			return fmt.Errorf("cannot use %s in place: %s; change that, or use the profile mode %q", profile, s.Info.ProfileCopied, ModeCopy)
+		}
+		return s.launchCopy(ctx, run, profile, o)
 	})
 }
 
-func (s *Session) run(ctx context.Context, o Options) error {
-	g, err := newGroup()
+func (s *Session) ownRun(st store) (runDir, error) {
+	run, err := st.newRun()
+	if err == nil {
+		s.onClose(run.remove)
+	}
+	return run, err
+}
+
+func (s *Session) launchTemporary(ctx context.Context, st store, run runDir, o Options) error {
+	t := template{st, s.Info.Binary}
+	if err := t.copyTo(ctx, run.profile()); err != nil {
+		return err
+	}
+	renew := make(chan struct{})
+	var renewing sync.WaitGroup
+	s.onClose(func() error { close(renew); renewing.Wait(); return nil })
+	if _, err := s.start(ctx, temporaryPlan(run, o)); err != nil {
+		return err
+	}
+	if !t.fits(run.profile()) {
+		renewing.Go(func() {
+			closedWithin(renew, templateDelay)
+			_ = t.renew() // without a template Firefox only starts more slowly
+		})
+	}
+	return nil
+}
+
+func temporaryPlan(run runDir, o Options) plan {
+	o.Prefs = merged(drivenPrefs, disposablePrefs, temporaryPrefs, o.Prefs)
+	// The template may be a newer build's, if Firefox was replaced by an older one.
+	return plan{Options: o, run: run, profile: run.profile(), args: []string{"--allow-downgrade", "about:blank"}}
+}
+
+func (s *Session) launchCopy(ctx context.Context, run runDir, profile string, o Options) error {
+	if err := copyProfile(ctx, profile, run.profile(), notCopied); err != nil {
+		return fmt.Errorf("copy the profile %s: %w", profile, err)
+	}
+	o.Prefs = merged(withoutRecommended, drivenPrefs, disposablePrefs, o.Prefs)
+	_, err := s.start(ctx, plan{Options: o, run: run, profile: run.profile(), args: []string{"about:blank"}})
+	return err
+}
+
+func (s *Session) launchInPlace(ctx context.Context, run runDir, profile string, o Options) error {
+	if err := run.keep(profile); err != nil {
+		return err
+	}
+	// Marionette would write its port to the profile's prefs.
+	s.Info.Geckodriver, s.Info.GeckodriverSource = "", ""
+	o.Prefs = merged(withoutRecommended, drivenPrefs, inPlacePrefs)
+	browser, err := s.start(ctx, plan{
+		Options: o, run: run, profile: profile, args: []string{"--private-window", "about:blank"},
+		afterExit: func() error { return run.putBack(profile) },
+	})
 	if err != nil {
 		return err
 	}
-	args := []string{"--no-remote", "--profile", s.Info.ProfileDir, "--remote-debugging-port", "0", "about:blank"}
-	if !o.Headed {
+	s.onClose(func() error { return s.quit(browser) })
+	return leavePrivateWindow(ctx, s.Conn)
+}
+
+// plan is one start of Firefox. Its Prefs are all that Firefox gets.
+type plan struct {
+	Options
+	run       runDir
+	profile   string
+	args      []string
+	afterExit func() error
+}
+
+func (p plan) command(binary string, marionette bool) (*exec.Cmd, error) {
+	args := slices.Concat(platformArgs, []string{"--no-remote", "--profile", p.profile, "--remote-debugging-port", "0"})
+	if !p.Headed {
 		args = append(args, "--headless")
 	}
-	if s.Info.Geckodriver != "" {
+	if marionette {
 		args = append(args, "--marionette")
+		p.Prefs = merged(p.Prefs, marionettePrefs)
 	}
-	browser, err := startProcess(g, exec.Command(s.Info.Binary, args...), bidiListening, marionetteListening)
+	cmd, err := firefoxCommand(binary, append(args, p.args...), p.Prefs)
 	if err != nil {
-		g.kill()
-		return err
+		return nil, err
 	}
-	s.onClose(func() error { g.kill(); return browser.gone() })
+	cmd.Env = append(cmd.Env, "MOZ_CRASHREPORTER_DISABLE=1", "MOZ_DISABLE_AUTO_SAFE_MODE=1", "MOZ_DISABLE_SAFE_MODE_KEY=1")
+	return cmd, nil
+}
+
+// overridingVariables would overrule our command line.
+var overridingVariables = []string{"XRE_PROFILE_PATH", "XRE_PROFILE_LOCAL_PATH", "MOZ_HEADLESS", "MOZ_MARIONETTE", "MOZ_REMOTE_ALLOW_SYSTEM_ACCESS"}
+
+func firefoxCommand(binary string, args []string, prefs map[string]any) (*exec.Cmd, error) {
+	variable, err := prefsVariable(prefs)
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(binary, args...)
+	cmd.Env = slices.DeleteFunc(append(os.Environ(), variable), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(overridingVariables, name)
+	})
+	return cmd, nil
+}
+
+// start runs Firefox and creates the session. Close kills that Firefox.
+func (s *Session) start(ctx context.Context, p plan) (*process, error) {
+	s.Info.ProfileDir = p.profile
+	cmd, err := p.command(s.Info.Binary, s.Info.Geckodriver != "")
+	if err != nil {
+		return nil, err
+	}
+	g, err := newGroup(p.run, p.profile)
+	if err != nil {
+		return nil, err
+	}
+	browser, err := g.run(cmd, bidiListening, marionetteListening)
+	if err != nil {
+		return nil, errors.Join(err, g.stop())
+	}
+	stop := sync.OnceValue(func() error {
+		if err := g.stop(); err != nil || p.afterExit == nil {
+			return err
+		}
+		return p.afterExit()
+	})
+	s.onClose(stop)
+	if err := s.connect(ctx, g, browser, p.Capabilities); err != nil {
+		return nil, browser.explain(err)
+	}
+	go func() {
+		<-browser.exited // the user may close its window, and start their own Firefox
+		_ = stop()       // Close reports the error
+	}()
+	return browser, nil
+}
+
+func (s *Session) connect(ctx context.Context, g *group, browser *process, capabilities map[string]any) error {
 	address, err := browser.await(ctx, bidiListening)
 	if err != nil {
-		return browser.explain(err)
+		return err
 	}
 	s.addControlPort(address)
 	if s.Info.Geckodriver != "" {
-		return browser.explain(s.throughGeckodriver(ctx, g, browser, o.Capabilities))
+		return s.connectGeckodriver(ctx, g, browser, capabilities)
 	}
 	if err := s.dial(ctx, "ws://"+address+"/session"); err != nil {
-		return browser.explain(err)
+		return err
 	}
-	return browser.explain(s.newBiDiSession(ctx, o.Capabilities))
+	return s.newBiDiSession(ctx, capabilities)
 }
 
-// throughGeckodriver has geckodriver join the Firefox that we started. Left to
+// connectGeckodriver has geckodriver join the Firefox that we started. Left to
 // start Firefox, it would poll for it, write its own prefs and hide why a start failed.
-func (s *Session) throughGeckodriver(ctx context.Context, g *group, browser *process, capabilities map[string]any) error {
+func (s *Session) connectGeckodriver(ctx context.Context, g *group, browser *process, capabilities map[string]any) error {
 	marionette, err := browser.await(ctx, marionetteListening)
 	if err != nil {
 		return err
 	}
 	s.addControlPort(":" + marionette)
 	cmd := exec.Command(s.Info.Geckodriver, "--port", "0", "--connect-existing", "--marionette-port", marionette)
-	driver, err := startProcess(g, cmd, geckodriverListening)
+	driver, err := g.run(cmd, geckodriverListening)
 	if err != nil {
 		return err
 	}
@@ -103,15 +236,33 @@ func (s *Session) throughGeckodriver(ctx context.Context, g *group, browser *pro
 		return driver.explain(err)
 	}
 	s.addControlPort(address)
-	socket, err := s.newClassicSession(ctx, &url.URL{Scheme: "http", Host: address, Path: "/"}, capabilities)
+	_, socket, err := s.newClassicSession(ctx, &url.URL{Scheme: "http", Host: address, Path: "/"}, capabilities)
 	if err != nil {
 		return driver.explain(err)
 	}
-	return s.dial(ctx, socket)
+	if err := s.dial(ctx, socket); err != nil {
+		return err
+	}
+	go func() {
+		<-driver.exited
+		s.Conn.Close()
+	}()
+	return nil
 }
 
-func (s *Session) addControlPort(address string) {
-	if port, err := strconv.Atoi((&url.URL{Host: address}).Port()); err == nil {
-		s.Info.ControlPorts = append(s.Info.ControlPorts, port)
+// quit has a directly started Firefox save its state and end, if it can still be asked.
+func (s *Session) quit(browser *process) error {
+	if s.Conn.Err() != nil {
+		closedWithin(browser.exited, exitTimeout) // it may be quitting already
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), quitTimeout)
+	defer cancel()
+	_ = s.Conn.Call(ctx, "browser.close", nil, nil) // the socket may close before the answer
+	select {
+	case <-browser.exited:
+		return nil
+	case <-ctx.Done():
+		return fmt.Errorf("the browser did not quit within %s and was killed; its last changes to the profile may be lost", quitTimeout)
 	}
 }

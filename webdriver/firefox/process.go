@@ -35,8 +35,8 @@ type process struct {
 	tail []string
 }
 
-// startProcess runs cmd in g, and watches its output for the announcements.
-func startProcess(g *group, cmd *exec.Cmd, announcements ...*regexp.Regexp) (*process, error) {
+// run starts cmd in the group, and watches its output for the announcements.
+func (g *group) run(cmd *exec.Cmd, announcements ...*regexp.Regexp) (*process, error) {
 	p := &process{
 		name:      filepath.Base(cmd.Path),
 		exited:    make(chan struct{}),
@@ -56,6 +56,7 @@ func startProcess(g *group, cmd *exec.Cmd, announcements ...*regexp.Regexp) (*pr
 		output.Close()
 		return nil, fmt.Errorf("start %s: %w", p.name, err)
 	}
+	g.members = append(g.members, p)
 	go p.read(output)
 	go func() {
 		_ = cmd.Wait()
@@ -112,12 +113,15 @@ func (p *process) explain(err error) error {
 	return fmt.Errorf("%w\nlast output of %s:\n%s", err, p.name, strings.TrimSpace(strings.Join(p.tail, "\n")))
 }
 
-// gone waits for a killed process and for its children, which share its output.
-func (p *process) gone() error {
-	if !closedWithin(p.exited, exitTimeout) {
-		return fmt.Errorf("%s still runs after being killed", p.name)
+// stop kills the members, and waits for them and for their children, which share their output.
+func (g *group) stop() error {
+	g.kill()
+	for _, p := range g.members {
+		if !closedWithin(p.exited, exitTimeout) {
+			return fmt.Errorf("%s still runs after being killed", p.name)
+		}
+		closedWithin(p.drained, lastWordsTimeout)
 	}
-	closedWithin(p.drained, lastWordsTimeout)
 	return nil
 }
 

@@ -6,11 +6,17 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"net/url"
 	"slices"
+	"strconv"
 	"sync"
+	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
 )
+
+// endTimeout bounds the wait for a running Firefox to end a session.
+const endTimeout = 3 * time.Second
 
 // Options says which Firefox to start, and how. The zero value is a headless
 // Firefox on a temporary profile.
@@ -124,12 +130,19 @@ func (s *Session) describe(g grant) {
 	}
 }
 
-func (s *Session) dial(ctx context.Context, url string) (err error) {
-	if s.Conn, err = bidi.Dial(ctx, url); err != nil {
+func (s *Session) dial(ctx context.Context, socket string) (err error) {
+	if s.Conn, err = bidi.Dial(ctx, socket); err != nil {
 		return err
 	}
 	s.onClose(func() error { s.Conn.Close(); return nil })
 	return nil
+}
+
+func (s *Session) addControlPort(address string) {
+	port, err := strconv.Atoi((&url.URL{Host: address}).Port())
+	if err == nil && !slices.Contains(s.Info.ControlPorts, port) {
+		s.Info.ControlPorts = append(s.Info.ControlPorts, port)
+	}
 }
 
 // newBiDiSession asks for a session on the socket that is already open.

@@ -1,0 +1,118 @@
+package firefox
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+// DefaultPort is Firefox's default debugging port.
+const DefaultPort = 9222
+
+// bidiServerFile is where a Firefox notes its debugging port. A kill leaves it behind.
+const bidiServerFile = "WebDriverBiDiServer.json"
+
+// ErrSessionTaken is wrapped by the error of attaching to a Firefox whose one session is in use.
+var ErrSessionTaken = errors.New("this Firefox allows one session, and has one: stop the program that holds it; " +
+	"if that program is gone, Firefox must restart")
+
+// Attach joins a running Firefox, or a fork, that was started with its debugging
+// port. Close ends the session and leaves the browser as it is.
+//
+// The address is a port, host:port or a ws:// URL. If it is empty, the profiles
+// that are open are asked for their port, and then [DefaultPort] is tried.
+func Attach(ctx context.Context, address string, capabilities map[string]any) (*Session, error) {
+	if setting := prefWritingCapability(capabilities); setting != "" {
+		return nil, fmt.Errorf("%s would change the prefs of the running Firefox: do without it, or do not attach", setting)
+	}
+	addresses := []string{address}
+	if address == "" {
+		addresses = append(advertisedAddresses(), strconv.Itoa(DefaultPort))
+	}
+	return open(func(s *Session) error {
+		if err := s.dialFirst(ctx, addresses); err != nil {
+			return err
+		}
+		s.Info.Attached = true
+		// Set before the session is asked for: one that is granted too late would lock everyone out.
+		s.onClose(func() error { s.endBiDiSession(); return nil })
+		err := s.newBiDiSession(ctx, capabilities)
+		// Only the text tells this refusal from one of capabilities.
+		if refusal, ok := errors.AsType[*bidi.Error](err); ok && strings.Contains(refusal.Message, "Maximum number of active sessions") {
+			return ErrSessionTaken
+		}
+		return err
+	})
+}
+
+func (s *Session) dialFirst(ctx context.Context, addresses []string) error {
+	var problems error
+	for _, address := range addresses {
+		socket, err := socketURL(address)
+		if err != nil {
+			return err
+		}
+		if err = s.dial(ctx, socket.String()); err == nil {
+			s.addControlPort(socket.Host)
+			return nil
+		}
+		problems = errors.Join(problems, err)
+	}
+	return fmt.Errorf("found no Firefox to attach to; quit Firefox and start it with `mcp-server-webdriver launch`, which opens its debugging port: %w", problems)
+}
+
+func (s *Session) endBiDiSession() {
+	ctx, cancel := context.WithTimeout(context.Background(), endTimeout)
+	defer cancel()
+	if s.Conn.Call(ctx, "session.end", nil, nil) == nil {
+		// Firefox answers first, and frees the session as it closes the socket.
+		closedWithin(s.Conn.Done(), endTimeout)
+	}
+}
+
+func socketURL(address string) (*url.URL, error) {
+	text := address
+	if _, err := strconv.Atoi(text); err == nil {
+		text = ":" + text
+	}
+	if strings.HasPrefix(text, ":") {
+		text = "127.0.0.1" + text
+	}
+	if !strings.Contains(text, "://") {
+		text = "ws://" + text
+	}
+	schemes := map[string]string{"ws": "ws", "http": "ws", "wss": "wss", "https": "wss"}
+	socket, err := url.Parse(text)
+	if err != nil || socket.Port() == "" || schemes[socket.Scheme] == "" {
+		return nil, fmt.Errorf("%q is not the address of a debugging port: give a port, host:port or ws://host:port", address)
+	}
+	socket.Scheme = schemes[socket.Scheme]
+	socket.Path = cmp.Or(strings.TrimSuffix(socket.Path, "/"), "/session")
+	return socket, nil
+}
+
+// advertisedAddresses lists the debugging ports noted in the profiles that are open.
+func advertisedAddresses() []string {
+	var addresses []string
+	profiles, _ := Profiles() // the default port is still worth a try
+	for _, profile := range profiles {
+		var server struct {
+			Host string `json:"ws_host"`
+			Port int    `json:"ws_port"`
+		}
+		text, err := os.ReadFile(filepath.Join(profile.Dir, bidiServerFile))
+		if err == nil && json.Unmarshal(text, &server) == nil && profileInUse(profile.Dir) {
+			addresses = append(addresses, fmt.Sprintf("%s:%d", server.Host, server.Port)) // an IPv6 host has its brackets
+		}
+	}
+	return addresses
+}

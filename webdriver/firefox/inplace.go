@@ -1,0 +1,139 @@
+package firefox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+// keptFiles are put back after a run in place: the user's saved tabs, which
+// Firefox replaces as it quits, and the sites known to need HTTPS, which it
+// forgets when a WebDriver session ends.
+var keptFiles = []string{
+	"sessionstore.jsonlz4",
+	"sessionstore-backups/recovery.jsonlz4",
+	"sessionstore-backups/recovery.baklz4",
+	"sessionstore-backups/previous.jsonlz4",
+	"sessionCheckpoints.json",
+	"SiteSecurityServiceState.bin",
+}
+
+// inPlacePrefs put off saving tabs until Firefox quits, so that a kill leaves the user's untouched.
+var inPlacePrefs = map[string]any{
+	"browser.sessionstore.interval":      math.MaxInt32,
+	"browser.sessionstore.interval.idle": math.MaxInt32,
+}
+
+// claimProfile reserves a user's profile for a run in place, or says why it must be copied.
+func (s *Session) claimProfile(ctx context.Context, st store, dir string, o Options) (whyCopy string, err error) {
+	switch {
+	case o.Profile.Mode == ModeCopy:
+		return "a copy was asked for", nil
+	case o.Profile.Mode == ModeAuto && o.Profile.Dir != "":
+		return "the profile was given as a folder", nil
+	case len(o.Prefs) > 0:
+		return "a setting needs its own prefs", nil
+	}
+	if setting := prefWritingCapability(o.Capabilities); setting != "" {
+		return setting + " would change the profile's prefs", nil
+	}
+	switch last, err := lastUserOf(ctx, dir, s.Info.Binary); {
+	case err != nil:
+		return "", err
+	case last == newerVersion:
+		return "the profile was last used by a newer Firefox", nil
+	case last == otherInstallation && o.Profile.Mode == ModeAuto:
+		return "the profile was last used by another installation of Firefox", nil
+	}
+	// Firefox's own lock comes too late to part two of us that start at once.
+	lock, err := tryLock(st.path("locks", keyOf(dir)))
+	if err != nil {
+		return "", err
+	}
+	const open = "the profile is open in another Firefox"
+	if lock == nil {
+		return open, nil
+	}
+	if profileInUse(dir) {
+		return open, lock.Unlock()
+	}
+	s.onClose(lock.Unlock)
+	return "", nil
+}
+
+// keep sets the keptFiles aside. Their folder appears only when it is complete,
+// since a file that it lacks is later removed from the profile.
+func (r runDir) keep(profile string) error {
+	partial := r.kept() + ".partial"
+	for _, name := range keptFiles {
+		target := filepath.Join(partial, name)
+		if err := os.MkdirAll(filepath.Dir(target), 0o700); err != nil {
+			return err
+		}
+		if err := unlessMissing(copyFile(filepath.Join(profile, name), target)); err != nil {
+			return fmt.Errorf("set the profile's saved tabs aside: %w", err)
+		}
+	}
+	return os.Rename(partial, r.kept())
+}
+
+// putBack returns the keptFiles to a profile that our Firefox has left.
+func (r runDir) putBack(profile string) error {
+	if _, err := os.Stat(r.kept()); err != nil {
+		return fmt.Errorf("put the profile's saved tabs back: %w", err)
+	}
+	var problems error
+	if !profileInUse(profile) { // else the user's Firefox was quicker, and the files are its own
+		for _, name := range keptFiles {
+			problems = errors.Join(problems, replaceFile(filepath.Join(r.kept(), name), filepath.Join(profile, name)))
+		}
+	}
+	// Renamed, the folder cannot be put back again, in whole or in part.
+	return errors.Join(problems, os.Rename(r.kept(), r.kept()+".done"))
+}
+
+// replaceFile makes to like from in one step, which removes it if there is no from.
+func replaceFile(from, to string) error {
+	if _, err := os.Stat(from); errors.Is(err, fs.ErrNotExist) {
+		return unlessMissing(os.Remove(to))
+	}
+	if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o700), copyFile(from, to+".tmp")); err != nil {
+		return err
+	}
+	return os.Rename(to+".tmp", to)
+}
+
+// leavePrivateWindow swaps the first window for an ordinary one. A run in place
+// starts with a private window because Firefox restores saved tabs, pinned
+// ones whatever its prefs say, into the first window unless that is private.
+func leavePrivateWindow(ctx context.Context, conn *bidi.Conn) error {
+	first, err := topContexts(ctx, conn)
+	if err != nil {
+		return err
+	}
+	if err := conn.Call(ctx, "browsingContext.create", bidi.Params{"type": "window"}, nil); err != nil {
+		return err
+	}
+	for _, id := range first {
+		if err := conn.Call(ctx, "browsingContext.close", bidi.Params{"context": id}, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func topContexts(ctx context.Context, conn *bidi.Conn) ([]string, error) {
+	var tree struct{ Contexts []struct{ Context string } }
+	err := conn.Call(ctx, "browsingContext.getTree", bidi.Params{"maxDepth": 0}, &tree)
+	var ids []string
+	for _, top := range tree.Contexts {
+		ids = append(ids, top.Context)
+	}
+	return ids, err
+}

@@ -1,0 +1,150 @@
+package firefox
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+)
+
+// withoutRecommended keeps Firefox's remote agent from writing its hundred test
+// prefs, which turn off Safe Browsing, updates and saved logins, and outlive a kill.
+var withoutRecommended = map[string]any{"remote.prefs.recommended": false}
+
+// drivenPrefs suit every browser that we drive. Firefox derives no lasting state
+// from them, as it would from checkDefaultBrowser, which it shares among profiles.
+var drivenPrefs = map[string]any{
+	// Start on a blank tab, with nothing in its way.
+	"browser.startup.page":                               0,
+	"browser.sessionstore.resume_from_crash":             false,
+	"browser.sessionstore.resume_session_once":           false,
+	"browser.sessionstore.resuming_after_os_restart":     false,
+	"browser.startup.homepage_override.mstone":           "ignore",
+	"browser.preonboarding.enabled":                      false,
+	"browser.shell.skipDefaultBrowserCheckOnFirstRun":    true,
+	"browser.shell.didSkipDefaultBrowserCheckOnFirstRun": false,
+	"browser.disableResetPrompt":                         true,
+	"browser.warnOnQuit":                                 false,
+	"toolkit.startup.max_resumed_crashes":                -1,
+	"app.update.disabledForTesting":                      true,
+
+	// Background tabs are driven too.
+	"dom.min_background_timeout_value":                           0,
+	"dom.min_background_timeout_value_without_budget_throttling": 0,
+	"dom.timeout.enable_budget_timer_throttling":                 false,
+	"layout.throttled_frame_rate":                                60,
+	"dom.ipc.processPriorityManager.enabled":                     false,
+	"threads.lower_mainthread_priority_in_background.enabled":    false,
+	"browser.tabs.unloadOnLowMemory":                             false,
+	"widget.windows.window_occlusion_tracking.enabled":           false,
+	"focusmanager.testmode":                                      true,
+
+	// Input is not held back, and every document can be scripted.
+	"dom.input_events.security.minNumTicks":        0,
+	"dom.input_events.security.minTimeElapsedInMS": 0,
+	"dom.successive_dialog_time_limit":             0,
+	"dom.file.createInChild":                       true,
+	"devtools.jsonview.enabled":                    false,
+	"permissions.isolateBy.userContext":            true,
+}
+
+// disposablePrefs suit a profile that is deleted afterwards: a temporary one or a copy.
+var disposablePrefs = map[string]any{
+	// No welcome, and no pages of Firefox's own.
+	"browser.shell.checkDefaultBrowser":                false,
+	"browser.aboutwelcome.enabled":                     false,
+	"termsofuse.bypassNotification":                    true,
+	"browser.newtabpage.enabled":                       false,
+	"browser.newtab.preload":                           false,
+	"browser.startup.homepage.abouthome_cache.enabled": false,
+	"browser.pagethumbnails.capturing_disabled":        true,
+	"browser.translations.enable":                      false,
+	"browser.ml.enable":                                false,
+	"browser.backup.enabled":                           false,
+
+	// A copy must not pass for the user's browser, nor join its group of profiles.
+	"identity.fxaccounts.enabled": false,
+	"dom.push.connection.enabled": false,
+	"browser.profiles.enabled":    false,
+	"toolkit.profiles.storeID":    "",
+
+	// No traffic of Firefox's own.
+	"app.normandy.enabled":             false,
+	"browser.region.network.url":       "",
+	"browser.search.update":            false,
+	"browser.topsites.contile.enabled": false,
+	"browser.newtabpage.activity-stream.testing.shouldInitializeFeeds": false,
+	"datareporting.healthreport.uploadEnabled":                         false,
+	"datareporting.policy.dataSubmissionEnabled":                       false,
+	"datareporting.usage.uploadEnabled":                                false,
+	"telemetry.fog.test.localhost_port":                                -1,
+	"extensions.getAddons.cache.enabled":                               false,
+	"extensions.systemAddon.update.enabled":                            false,
+	"extensions.update.enabled":                                        false,
+	"media.gmp-manager.updateEnabled":                                  false,
+	"network.captive-portal-service.enabled":                           false,
+	"network.connectivity-service.enabled":                             false,
+	"services.settings.server":                                         "data:,#remote-settings-dummy/v1",
+}
+
+// temporaryPrefs go with Firefox's recommended prefs, on a profile that starts empty.
+var temporaryPrefs = map[string]any{
+	// The recommended prefs would let one local file read every other.
+	"security.fileuri.strict_origin_policy": true,
+
+	"browser.safebrowsing.update.enabled": false,
+	"network.trr.mode":                    5, // the system's resolver only
+}
+
+// marionettePrefs make Marionette take a free port and print it.
+var marionettePrefs = map[string]any{
+	"marionette.port":                 0,
+	"remote.log.level":                "Info",
+	"browser.dom.window.dump.enabled": true,
+}
+
+var prefEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`)
+
+// prefsVariable returns the environment entry that imposes prefs on one run of
+// Firefox and writes nothing to its profile. Being locked, they beat the
+// profile's values; being sticky, they do not displace equal ones from prefs.js.
+func prefsVariable(prefs map[string]any) (string, error) {
+	var entry strings.Builder
+	entry.WriteString("MOZ_DEFAULT_PREFS=")
+	for _, name := range slices.Sorted(maps.Keys(prefs)) {
+		value, ok := prefLiteral(prefs[name])
+		if !ok {
+			return "", fmt.Errorf("pref %q: %#v is not a boolean, a string or a whole number of 32 bits; give a fraction as a string", name, prefs[name])
+		}
+		fmt.Fprintf(&entry, `pref("%s",%s,sticky,locked);`, prefEscaper.Replace(name), value)
+	}
+	return entry.String(), nil
+}
+
+func prefLiteral(value any) (string, bool) {
+	switch v := value.(type) {
+	case string:
+		return `"` + prefEscaper.Replace(v) + `"`, true
+	case bool, int32:
+		return fmt.Sprint(v), true
+	case int:
+		return prefLiteral(float64(v))
+	case int64:
+		return prefLiteral(float64(v))
+	case float64:
+		return fmt.Sprint(int32(v)), v == math.Trunc(v) && v >= math.MinInt32 && v <= math.MaxInt32
+	}
+	return "", false
+}
+
+// prefWritingCapability names a capability that Firefox grants by writing prefs, if there is one.
+func prefWritingCapability(capabilities map[string]any) string {
+	switch {
+	case capabilities["proxy"] != nil:
+		return "a proxy"
+	case capabilities["acceptInsecureCerts"] == true:
+		return "accepting insecure certificates"
+	}
+	return ""
+}

@@ -1,0 +1,67 @@
+package firefox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+)
+
+// Remote creates a session on Selenium Grid, or on any WebDriver server that
+// returns a webSocketUrl. The URL may hold a user and password. The server
+// chooses the binaries, and the profile is a temporary one of its making.
+func Remote(ctx context.Context, webdriverURL string, o Options) (*Session, error) {
+	server, err := url.Parse(webdriverURL)
+	if err != nil || server.Host == "" || server.Scheme != "http" && server.Scheme != "https" {
+		return nil, errors.New("the WebDriver server's address must be an http or https URL, such as http://127.0.0.1:4444")
+	}
+	if o.Profile.Name != "" || o.Profile.Dir != "" {
+		return nil, errors.New("a remote Firefox cannot use a profile of this machine: drop the profile, or the WebDriver server")
+	}
+	return open(func(s *Session) error {
+		s.Info.Remote = true
+		endpoint, address, err := s.newClassicSession(ctx, server, remoteCapabilities(o))
+		if endpoint != nil {
+			s.onClose(func() error { return s.deleteClassicSession(endpoint) })
+		}
+		if err != nil {
+			return err
+		}
+		socket, err := url.Parse(address)
+		if err != nil {
+			return fmt.Errorf("the WebDriver server returned a bad webSocketUrl: %w", err)
+		}
+		s.addControlPort(server.Host)
+		s.addControlPort(socket.Host)
+		if socket.Host == server.Host && (socket.Scheme == "wss" || server.Scheme == "http") {
+			socket.User = server.User
+		}
+		if err := s.dial(ctx, socket.String()); err != nil {
+			// Unwrapped, the error no longer quotes the password.
+			return fmt.Errorf("connect to %s, which the WebDriver server gave as its BiDi address: %w", socket.Redacted(), errors.Unwrap(err))
+		}
+		return nil
+	})
+}
+
+func remoteCapabilities(o Options) map[string]any {
+	args := []string{}
+	if !o.Headed {
+		args = append(args, "-headless")
+	}
+	const key = "moz:firefoxOptions"
+	ours := map[string]any{"args": args, "prefs": merged(drivenPrefs, disposablePrefs, temporaryPrefs, o.Prefs)}
+	theirs, _ := o.Capabilities[key].(map[string]any)
+	return merged(map[string]any{"browserName": "firefox"}, o.Capabilities, map[string]any{key: merged(ours, theirs)})
+}
+
+func (s *Session) deleteClassicSession(endpoint *url.URL) error {
+	ctx, cancel := context.WithTimeout(context.Background(), quitTimeout)
+	defer cancel()
+	err := classicCall(ctx, http.MethodDelete, endpoint, nil, nil)
+	if errors.Is(err, invalidSessionID) { // it has ended already
+		return nil
+	}
+	return err
+}

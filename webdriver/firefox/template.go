@@ -1,0 +1,115 @@
+package firefox
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"time"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+const (
+	// templateDelay lets the session load its first page before a second Firefox starts.
+	templateDelay   = time.Second
+	templateTimeout = 20 * time.Second
+)
+
+// notInTemplate matches the paths of an initialised profile that do not speed up a start.
+var notInTemplate = []string{"lock", ".parentlock", "parent.lock", "sessionstore*", "cache2"}
+
+// template is an initialised profile for one Firefox, which nearly halves its start.
+// A Firefox of its own makes it, so it holds nothing of any session.
+type template struct {
+	store  store
+	binary string
+}
+
+func (t template) dir() string { return t.store.path("templates", keyOf(t.binary)) }
+
+// copyTo fills an empty profile from the template. Without a whole template, it stays empty.
+func (t template) copyTo(ctx context.Context, profile string) error {
+	before, err := os.Stat(t.dir())
+	if err != nil {
+		return nil
+	}
+	err = copyProfile(ctx, t.dir(), profile, nil)
+	if after, _ := os.Stat(t.dir()); err == nil && os.SameFile(before, after) {
+		return nil
+	}
+	return errors.Join(os.RemoveAll(profile), os.Mkdir(profile, 0o700))
+}
+
+// fits reports whether the template was made by the build that runs on profile.
+// The binary's own date cannot tell: it may be a wrapper script.
+func (t template) fits(profile string) bool {
+	running, err := os.ReadFile(filepath.Join(profile, compatibilityFile))
+	if err != nil {
+		return true // no build can be told from another, so none is worth a template
+	}
+	made, _ := os.ReadFile(filepath.Join(t.dir(), compatibilityFile))
+	return bytes.Equal(made, running)
+}
+
+// renew makes the template anew, unless another process is doing so.
+func (t template) renew() error {
+	lock, err := tryLock(t.store.path("locks", keyOf(t.binary)))
+	if lock == nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), templateTimeout)
+	defer cancel()
+	s := &Session{Info: Info{Binary: t.binary}}
+	s.onClose(lock.Unlock)
+	return errors.Join(t.initialise(ctx, s), s.Close())
+}
+
+func (t template) initialise(ctx context.Context, s *Session) error {
+	run, err := s.ownRun(t.store)
+	if err != nil {
+		return err
+	}
+	browser, err := s.start(ctx, temporaryPlan(run, Options{}))
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(rehearse(ctx, s.Conn), s.quit(browser)); err != nil {
+		return err
+	}
+	fresh := filepath.Join(run.dir, "fresh")
+	if err := copyProfile(ctx, run.profile(), fresh, notInTemplate); err != nil {
+		return err
+	}
+	if err := unlessMissing(os.Rename(t.dir(), filepath.Join(run.dir, "stale"))); err != nil {
+		return err
+	}
+	return os.Rename(fresh, t.dir())
+}
+
+// rehearse uses what every session uses, so that Firefox caches that code compiled.
+func rehearse(ctx context.Context, conn *bidi.Conn) error {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, "<!doctype html><title></title>")
+	})}
+	defer server.Close()
+	go func() { _ = server.Serve(listener) }()
+	tabs, err := topContexts(ctx, conn)
+	if err != nil || len(tabs) == 0 {
+		return err
+	}
+	return errors.Join(
+		conn.Call(ctx, "session.subscribe", bidi.Params{"events": []string{"browsingContext", "log", "network", "script"}}, nil),
+		conn.Call(ctx, "browsingContext.navigate", bidi.Params{"context": tabs[0], "url": "http://" + listener.Addr().String(), "wait": "complete"}, nil),
+		conn.Call(ctx, "script.evaluate", bidi.Params{"expression": "0", "target": bidi.Params{"context": tabs[0]}, "awaitPromise": false}, nil),
+		conn.Call(ctx, "input.releaseActions", bidi.Params{"context": tabs[0]}, nil),
+	)
+}
