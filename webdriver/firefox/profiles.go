@@ -155,7 +155,7 @@ func profileNamed(name, binary string) (string, error) {
 		}
 		return "", errors.Join(fmt.Errorf("no Firefox profile is named %q; %s", name, advice), err)
 	}
-	own := confinedHome(binary)
+	own := ConfinedHome(binary)
 	if own == "" {
 		own = strings.TrimSuffix(filepath.Base(binary), ".exe")
 	}

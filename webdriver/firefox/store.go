@@ -51,7 +51,7 @@ func unconfinedStoreDirs() []string {
 // openStore returns a store that binary can see.
 func openStore(binary string) (store, error) {
 	dirs := unconfinedStoreDirs()
-	if home := confinedHome(binary); home != "" {
+	if home := ConfinedHome(binary); home != "" {
 		dirs = []string{filepath.Join(home, storeName)}
 	}
 	var problems error
@@ -82,9 +82,9 @@ func makeStore(dir string) error {
 
 var flatpakCommand = regexp.MustCompile(`flatpak run\b.*?\s(\w+(?:\.[\w-]+){2,})`)
 
-// confinedHome returns the one folder that a snap or Flatpak Firefox shares
+// ConfinedHome returns the one folder that a snap or Flatpak Firefox shares
 // with us, and "" for any other Firefox. Either may hide behind a script.
-func confinedHome(binary string) string {
+func ConfinedHome(binary string) string {
 	var script string
 	if file, err := os.Open(binary); err == nil {
 		defer file.Close()
