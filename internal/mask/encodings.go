@@ -18,15 +18,16 @@ const maxDepth = 3
 type encoding struct {
 	escape     string
 	delimiters string // end a stretch
+	space      string // the one byte that stands for a space
 	// decode reads the escape that text starts with; length is 0 if it is none.
 	decode func(text string) (decoded string, length int)
 	encode func(text string) string
 }
 
 var encodings = []encoding{
-	{`\`, "\"\n", decodeJSONEscape, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace},
-	{"%", "\"<> \t\r\n", decodePercent, url.QueryEscape},
-	{"&", "\"<>\n", decodeEntity, strings.NewReplacer("&", "&amp;", `"`, "&quot;").Replace},
+	{`\`, "\"\n", " ", decodeJSONEscape, strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace},
+	{"%", "\"<> \t\r\n", "+", decodePercent, url.QueryEscape},
+	{"&", "\"<>\n", " ", decodeEntity, strings.NewReplacer("&", "&amp;", `"`, "&quot;").Replace},
 }
 
 func (s *scan) findEncoded(e *encoding, known *memory, depth int) {
@@ -55,7 +56,7 @@ func (e *encoding) decodeStretch(text string, firstEscape int) (decoded string, 
 	copied, i := 0, firstEscape
 	for i < len(text) && text[i] == e.escape[0] {
 		if piece, length := e.decode(text[i:]); length > 0 {
-			out.WriteString(text[copied:i])
+			out.WriteString(strings.ReplaceAll(text[copied:i], e.space, " "))
 			out.WriteString(piece)
 			i += length
 			copied = i
@@ -68,7 +69,7 @@ func (e *encoding) decodeStretch(text string, firstEscape int) (decoded string, 
 			i = len(text)
 		}
 	}
-	out.WriteString(text[copied:i])
+	out.WriteString(strings.ReplaceAll(text[copied:i], e.space, " "))
 	return out.String(), i
 }
 

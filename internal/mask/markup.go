@@ -37,6 +37,7 @@ func (s *scan) readTag(i int) int {
 			if isField {
 				field = max(field, classify(text))
 			}
+		case "accesskey": // a keyboard shortcut
 		default:
 			s.hideValue(classify(name), content.start, content.end)
 		}

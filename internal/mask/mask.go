@@ -37,7 +37,16 @@ func (m *Masker) Text(s string) string {
 	}
 	m.known.mu.RLock()
 	defer m.known.mu.RUnlock()
-	return apply(s, findSecrets(s, &m.known, 0))
+	// Hiding a secret that holds quotes or braces can bring another into view.
+	const maxRounds = 4
+	for range maxRounds {
+		masked := apply(s, findSecrets(s, &m.known, 0))
+		if masked == s {
+			break
+		}
+		s = masked
+	}
+	return s
 }
 
 // Header hides the secrets in an HTTP header's value. Cookie names and

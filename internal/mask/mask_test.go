@@ -52,6 +52,7 @@ var secretTexts = []string{
 	`sent Bearer «mF_9.B5f-4.1JqM» and Basic «YWxpY2U6c2VjcmV0»`,
 	"Authorization: Token «9944b09199c62bcf»\nCookie: theme=dark; sid=«a1b2c3d4»\nAccept: */*",
 	`password: «hunter2»`,
+	`bot token: «123456:ABC-def»`,
 	`Your API key: «sk_test_4eC39HqLyjWDarjt» (keep it safe)`,
 }
 
@@ -74,6 +75,8 @@ var harmlessTexts = []string{
 	`{"password":null,"hasToken":true,"token":"","passwordLength":12,"keyboard":"us","code":"E_FAIL"}`,
 	`<input type="submit" id="reset-password" value="Reset"><label for="password">Password</label>`,
 	`http://localhost:3000/@alice and mailto:alice@a.test`,
+	`<a href="next.html" accesskey="N">`,
+	`names := map[Kind]string{token.ADD: "addition"}`,
 	`usage: login <token> [options]`,
 	`100% of C:\temp\new & more`,
 }

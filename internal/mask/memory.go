@@ -21,11 +21,12 @@ var everydayWords = wordSet(`password secret masked undefined default enabled di
 	granted denied allowed dismiss dismissed deleted system desktop mobile english welcome testing example
 	administrator postgres localhost required invalid active hidden closed`)
 
-// Text and attributes are serialised with only some characters escaped, and a
-// form writes spaces as "+". Decoding does not undo these, so they are remembered.
+// Text and attributes are serialised with only some characters escaped, and "+"
+// in a URL may be a space or not. Decoding does not undo these, so they are remembered.
 var spellings = []*strings.Replacer{
 	strings.NewReplacer(),
 	strings.NewReplacer(" ", "+"),
+	strings.NewReplacer("+", " "),
 	strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;"),
 	strings.NewReplacer("&", "&amp;", `"`, "&quot;"),
 }
@@ -55,8 +56,7 @@ func headOf(secret string) uint16 {
 }
 
 func (m *memory) add(queue *[]string, secret string) {
-	secret = strings.TrimSpace(secret)
-	secret = secret[:min(len(secret), maxSecretLength)]
+	secret = shorten(strings.TrimSpace(secret))
 	if utf8.RuneCountInString(secret) < 4 || len(secret) < minSecretLength || everydayWords[strings.ToLower(secret)] ||
 		strings.Contains(secret, Hidden) || strings.HasPrefix(secret, "http://") || strings.HasPrefix(secret, "https://") {
 		return
@@ -64,8 +64,7 @@ func (m *memory) add(queue *[]string, secret string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, spelling := range spellings {
-		spelled := spelling.Replace(secret)
-		spelled = spelled[:min(len(spelled), maxSecretLength)]
+		spelled := shorten(spelling.Replace(secret))
 		place, present := slices.BinarySearch(m.sorted, spelled)
 		if present && slices.Contains(*queue, spelled) {
 			continue
@@ -80,6 +79,10 @@ func (m *memory) add(queue *[]string, secret string) {
 			*queue = slices.Delete(*queue, 0, 1)
 		}
 	}
+}
+
+func shorten(secret string) string {
+	return strings.ToValidUTF8(secret[:min(len(secret), maxSecretLength)], "")
 }
 
 // match returns the length of the longest secret that text starts with, or of
@@ -105,12 +108,13 @@ func (m *memory) match(text string) int {
 	return 0
 }
 
+// commonPrefix counts whole characters of a, which is valid UTF-8.
 func commonPrefix(a, b string) int {
 	n := 0
 	for n < len(a) && n < len(b) && a[n] == b[n] {
 		n++
 	}
-	for n > 0 && n < len(b) && !utf8.RuneStart(b[n]) {
+	for n < len(a) && !utf8.RuneStart(a[n]) {
 		n--
 	}
 	return n

@@ -110,7 +110,7 @@ func (s *scan) findMembers() {
 		case inObject && first == '{':
 			own(k, start)
 		case inObject && first == '[':
-			s.hideElements(k, start)
+			i = s.hideElements(k, start)
 		case inObject && (isDigit(first) || first == '-') && s.hideNumber(k, start):
 		case start == s.skip(i+1, isBlank):
 			i = max(i, s.hideLineValue(k, start)-1)
@@ -129,23 +129,26 @@ func (s *scan) keyBefore(colon int) (key string, inObject bool) {
 		}
 		return s.text[start : end-1], true
 	}
-	start := s.skipBack(end, isKeyByte)
+	start := s.skipBack(end, isBase64URL)
 	if strings.EqualFold(s.text[start:end], "key") && s.at(start-1) == ' ' && isLetter(s.at(start-2)) {
 		start = s.skipBack(start-1, isLetter) // "API key"
 	}
 	return s.text[start:end], isOneOf(s.at(s.skipBack(start, isSpace)-1), "{,")
 }
 
-// hideElements hides the strings that an array starts with.
-func (s *scan) hideElements(k kind, bracket int) {
-	for i := s.skip(bracket+1, isSpace); isQuote(s.at(i)); {
+// hideElements hides the strings that an array starts with, and returns where
+// they end.
+func (s *scan) hideElements(k kind, bracket int) int {
+	i := s.skip(bracket+1, isSpace)
+	for isQuote(s.at(i)) {
 		end := s.stringEnd(i)
 		s.hideValue(k, i+1, end)
 		if i = s.skip(end+1, isSpace); s.at(i) != ',' {
-			return
+			break
 		}
 		i = s.skip(i+1, isSpace)
 	}
+	return i
 }
 
 // hideNumber reports whether the member's value is a number. One of fewer than
@@ -170,7 +173,10 @@ func (s *scan) hideLineValue(k kind, start int) int {
 		if s.at(s.skip(start, isKeyByte)) != '=' {
 			return start
 		}
-		end := s.skip(start, func(c byte) bool { return !isOneOf(c, "\r\n\"\\<:") })
+		end := start
+		for !isOneOf(s.at(end), "\r\n\"\\<") && (s.at(end) != ':' || !isBlank(s.at(end+1))) {
+			end++
+		}
 		for cookie := range cookies(s.text[start:end], k) {
 			value, _, _ := strings.Cut(s.text[start+cookie.start:start+cookie.end], " ")
 			if isOpaque(value) {
@@ -182,13 +188,13 @@ func (s *scan) hideLineValue(k kind, start int) int {
 	if k == authorization {
 		start += schemeLength(s.text[start:])
 	}
-	end := s.skip(start, func(c byte) bool { return c > ' ' && !isOneOf(c, "\"'`,;:<>\\)}") })
-	value := strings.TrimRight(s.text[start:end], ".")
+	end := s.skip(start, func(c byte) bool { return c > ' ' && !isOneOf(c, "\"'`,;<>\\()[]{}") })
+	value := strings.TrimRight(s.text[start:end], ".:")
 	endsClause := !isBlank(s.at(end)) || !isAlnum(s.at(end+1))
-	if isOpaque(value) && (endsClause || len(value) >= longToken) {
+	if isOpaque(value) && !isOneOf(s.at(end), "([") && (endsClause || len(value) >= longToken) {
 		s.hide(start, start+len(value))
 	}
-	return start
+	return start + len(value)
 }
 
 // findMultipartFields finds the fields of a multipart/form-data body.

@@ -1,0 +1,1 @@
+fetch(String(new URLSearchParams(location.search).get("target")), { mode: "no-cors" });
