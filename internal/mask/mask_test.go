@@ -3,6 +3,9 @@ package mask
 import (
 	"encoding/json"
 	"fmt"
+	"iter"
+	"maps"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -206,5 +209,22 @@ func TestNilMaskerRevealsEverything(t *testing.T) {
 	const text = "password=hunter2"
 	if m.Text(text) != text || m.Header("Cookie", text) != text || m.Keyed("token", text) != text {
 		t.Error("a nil Masker changed the text")
+	}
+}
+
+func TestEveryKeyWordIsDocumented(t *testing.T) {
+	page, err := os.ReadFile("../../docs/security.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, table, _ := strings.Cut(string(page), "| A key is secret-like")
+	table, _, _ = strings.Cut(table, "\n\n")
+	documented := wordSet(table)
+	for _, words := range []iter.Seq[string]{maps.Keys(secretWords), maps.Keys(describingWords), maps.Keys(lastWords), maps.Keys(urlWords)} {
+		for word := range words {
+			if !documented[word] {
+				t.Errorf("docs/security.md lacks %q", word)
+			}
+		}
 	}
 }
