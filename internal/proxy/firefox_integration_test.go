@@ -164,13 +164,7 @@ func openBrowser(t *testing.T, prefs map[string]any) *browser {
 	maps.Copy(all, prefs)
 	session := must(firefox.Launch(t.Context(), firefox.Options{Prefs: all, Capabilities: map[string]any{"acceptInsecureCerts": true}}))(t)
 	t.Cleanup(func() { session.Close() })
-	b := &browser{t: t, conn: session.Conn}
-	var created struct{ Context string }
-	if err := b.call("browsingContext.create", map[string]any{"type": "tab"}, &created); err != nil {
-		t.Fatal(err)
-	}
-	b.tab = created.Context
-	return b
+	return &browser{t: t, conn: session.Conn}
 }
 
 func (b *browser) call(method string, params map[string]any, result any) error {
@@ -179,7 +173,14 @@ func (b *browser) call(method string, params map[string]any, result any) error {
 	return b.conn.Call(ctx, method, params, result)
 }
 
+// navigate uses a new tab: in one that is still loading an error page, Firefox
+// can take that load for the end of the next navigation.
 func (b *browser) navigate(url string) error {
+	var created struct{ Context string }
+	if err := b.call("browsingContext.create", map[string]any{"type": "tab"}, &created); err != nil {
+		b.t.Fatal(err)
+	}
+	b.tab = created.Context
 	return b.call("browsingContext.navigate", map[string]any{"context": b.tab, "url": url, "wait": "interactive"}, nil)
 }
 
