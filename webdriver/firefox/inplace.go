@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"mcp-server-webdriver/webdriver/bidi"
 )
@@ -109,31 +110,25 @@ func replaceFile(from, to string) error {
 	return os.Rename(to+".tmp", to)
 }
 
-// leavePrivateWindow swaps the first window for an ordinary one. A run in place
-// starts with a private window because Firefox restores saved tabs, pinned
-// ones whatever its prefs say, into the first window unless that is private.
-func leavePrivateWindow(ctx context.Context, conn *bidi.Conn) error {
-	first, err := topContexts(ctx, conn)
-	if err != nil {
-		return err
+// ordinaryTab marks the window that a run in place goes on with.
+const ordinaryTab = "about:blank#ordinary"
+
+// twoWindows opens a private window, then an ordinary one. Firefox restores saved
+// tabs, pinned ones whatever its prefs say, unless its first window is private.
+var twoWindows = []string{"--private-window", "about:blank", "--url", ordinaryTab}
+
+// keepOrdinaryWindow closes all else that [twoWindows] opened.
+func keepOrdinaryWindow(ctx context.Context, conn *bidi.Conn) error {
+	tabs, err := topContexts(ctx, conn)
+	for ; err == nil && !slices.ContainsFunc(tabs, func(t topContext) bool { return t.URL == ordinaryTab }); tabs, err = topContexts(ctx, conn) {
+		closedWithin(ctx.Done(), pollInterval)
 	}
-	if err := conn.Call(ctx, "browsingContext.create", bidi.Params{"type": "window"}, nil); err != nil {
-		return err
-	}
-	for _, id := range first {
-		if err := conn.Call(ctx, "browsingContext.close", bidi.Params{"context": id}, nil); err != nil {
-			return err
+	for _, tab := range tabs {
+		if tab.URL == ordinaryTab {
+			err = errors.Join(err, navigate(ctx, conn, tab.Context, "about:blank"))
+		} else {
+			err = errors.Join(err, conn.Call(ctx, "browsingContext.close", bidi.Params{"context": tab.Context}, nil))
 		}
 	}
-	return nil
-}
-
-func topContexts(ctx context.Context, conn *bidi.Conn) ([]string, error) {
-	var tree struct{ Contexts []struct{ Context string } }
-	err := conn.Call(ctx, "browsingContext.getTree", bidi.Params{"maxDepth": 0}, &tree)
-	var ids []string
-	for _, top := range tree.Contexts {
-		ids = append(ids, top.Context)
-	}
-	return ids, err
+	return err
 }

@@ -14,8 +14,12 @@ import (
 	"time"
 )
 
-// quitTimeout bounds the wait for Firefox to save its state and quit.
-const quitTimeout = 10 * time.Second
+const (
+	// quitTimeout bounds the wait for Firefox to save its state and quit.
+	quitTimeout = 10 * time.Second
+	// pollInterval paces the few waits for which Firefox gives no sign.
+	pollInterval = 20 * time.Millisecond
+)
 
 var (
 	bidiListening        = regexp.MustCompile(`^WebDriver BiDi listening on ws://(\S+)`)
@@ -119,14 +123,14 @@ func (s *Session) launchInPlace(ctx context.Context, run runDir, profile string,
 	s.Info.Geckodriver, s.Info.GeckodriverSource = "", ""
 	o.Prefs = merged(withoutRecommended, drivenPrefs, inPlacePrefs)
 	browser, err := s.start(ctx, plan{
-		Options: o, run: run, profile: profile, args: []string{"--private-window", "about:blank"},
+		Options: o, run: run, profile: profile, args: twoWindows,
 		afterExit: func() error { return run.putBack(profile) },
 	})
 	if err != nil {
 		return err
 	}
 	s.onClose(func() error { return s.quit(browser) })
-	return leavePrivateWindow(ctx, s.Conn)
+	return keepOrdinaryWindow(ctx, s.Conn)
 }
 
 // plan is one start of Firefox. Its Prefs are all that Firefox gets.
@@ -152,6 +156,9 @@ func (p plan) command(binary string, marionette bool) (*exec.Cmd, error) {
 		return nil, err
 	}
 	cmd.Env = append(cmd.Env, "MOZ_CRASHREPORTER_DISABLE=1", "MOZ_DISABLE_AUTO_SAFE_MODE=1", "MOZ_DISABLE_SAFE_MODE_KEY=1")
+	if p.Prefs[settingsServerPref] != nil {
+		cmd.Env = append(cmd.Env, "MOZ_REMOTE_SETTINGS_DEVTOOLS=1")
+	}
 	return cmd, nil
 }
 

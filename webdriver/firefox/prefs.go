@@ -33,7 +33,7 @@ var drivenPrefs = map[string]any{
 	"dom.min_background_timeout_value":                           0,
 	"dom.min_background_timeout_value_without_budget_throttling": 0,
 	"dom.timeout.enable_budget_timer_throttling":                 false,
-	"layout.throttled_frame_rate":                                60,
+	"layout.testing.top-level-always-active":                     true,
 	"dom.ipc.processPriorityManager.enabled":                     false,
 	"threads.lower_mainthread_priority_in_background.enabled":    false,
 	"browser.tabs.unloadOnLowMemory":                             false,
@@ -49,6 +49,9 @@ var drivenPrefs = map[string]any{
 	"permissions.isolateBy.userContext":            true,
 }
 
+// settingsServerPref is heeded by a release of Firefox only if its environment says so.
+const settingsServerPref = "services.settings.server"
+
 // disposablePrefs suit a profile that is deleted afterwards: a temporary one or a copy.
 var disposablePrefs = map[string]any{
 	// No welcome, and no pages of Firefox's own.
@@ -61,6 +64,7 @@ var disposablePrefs = map[string]any{
 	"browser.pagethumbnails.capturing_disabled":        true,
 	"browser.translations.enable":                      false,
 	"browser.ml.enable":                                false,
+	"services.settings.loglevel":                       "off",
 	"browser.backup.enabled":                           false,
 
 	// A copy must not pass for the user's browser, nor join its group of profiles.
@@ -85,7 +89,7 @@ var disposablePrefs = map[string]any{
 	"media.gmp-manager.updateEnabled":                                  false,
 	"network.captive-portal-service.enabled":                           false,
 	"network.connectivity-service.enabled":                             false,
-	"services.settings.server":                                         "data:,#remote-settings-dummy/v1",
+	settingsServerPref:                                                 "data:,#remote-settings-dummy/v1",
 }
 
 // temporaryPrefs go with Firefox's recommended prefs, on a profile that starts empty.

@@ -167,3 +167,15 @@ func merged(layers ...map[string]any) map[string]any {
 	}
 	return all
 }
+
+type topContext struct{ Context, URL string }
+
+func topContexts(ctx context.Context, conn *bidi.Conn) ([]topContext, error) {
+	var tree struct{ Contexts []topContext }
+	err := conn.Call(ctx, "browsingContext.getTree", bidi.Params{"maxDepth": 0}, &tree)
+	return tree.Contexts, err
+}
+
+func navigate(ctx context.Context, conn *bidi.Conn, tab, address string) error {
+	return conn.Call(ctx, "browsingContext.navigate", bidi.Params{"context": tab, "url": address, "wait": "complete"}, nil)
+}

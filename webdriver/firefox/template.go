@@ -106,10 +106,11 @@ func rehearse(ctx context.Context, conn *bidi.Conn) error {
 	if err != nil || len(tabs) == 0 {
 		return err
 	}
+	tab := tabs[0].Context
 	return errors.Join(
 		conn.Call(ctx, "session.subscribe", bidi.Params{"events": []string{"browsingContext", "log", "network", "script"}}, nil),
-		conn.Call(ctx, "browsingContext.navigate", bidi.Params{"context": tabs[0], "url": "http://" + listener.Addr().String(), "wait": "complete"}, nil),
-		conn.Call(ctx, "script.evaluate", bidi.Params{"expression": "0", "target": bidi.Params{"context": tabs[0]}, "awaitPromise": false}, nil),
-		conn.Call(ctx, "input.releaseActions", bidi.Params{"context": tabs[0]}, nil),
+		navigate(ctx, conn, tab, "http://"+listener.Addr().String()),
+		conn.Call(ctx, "script.evaluate", bidi.Params{"expression": "0", "target": bidi.Params{"context": tab}, "awaitPromise": false}, nil),
+		conn.Call(ctx, "input.releaseActions", bidi.Params{"context": tab}, nil),
 	)
 }

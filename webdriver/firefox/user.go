@@ -13,9 +13,6 @@ import (
 	"time"
 )
 
-// portPollInterval paces the wait for a browser whose output cannot be a pipe to us.
-const portPollInterval = 20 * time.Millisecond
-
 // UserOptions says which of the user's browsers [LaunchForUser] starts.
 type UserOptions struct {
 	// Binary is the path of Firefox or a fork. See [Find] for the default.
@@ -105,7 +102,7 @@ func awaitPort(ctx context.Context, address string, exited <-chan struct{}) erro
 			return errors.New("the browser ended without opening its debugging port; if it is running already, quit it first")
 		case <-ctx.Done():
 			return fmt.Errorf("the browser runs, but has not opened its debugging port: %w", context.Cause(ctx))
-		case <-time.After(portPollInterval):
+		case <-time.After(pollInterval):
 		}
 	}
 }

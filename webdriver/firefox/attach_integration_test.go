@@ -1,0 +1,96 @@
+//go:build integration && linux
+
+package firefox
+
+import (
+	"errors"
+	"net"
+	"net/url"
+	"os"
+	"os/exec"
+	"slices"
+	"syscall"
+	"testing"
+)
+
+func freePort() int {
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr).Port
+}
+
+func TestLaunchForUserAndAttach(t *testing.T) {
+	useXvfb(t)
+	web := newSite(t)
+	dir := userProfile(t, web)
+	before := contents(t, dir)
+	others := descendants(os.Getpid())
+	o := UserOptions{Profile: work.Profile, Port: freePort()}
+	address, err := LaunchForUser(t.Context(), o)
+	t.Cleanup(func() {
+		for _, pid := range descendants(os.Getpid()) {
+			if !slices.Contains(others, pid) {
+				_ = syscall.Kill(pid, syscall.SIGKILL)
+				defer awaitEnd(t, pid)
+			}
+		}
+	})
+	check(t, err)
+	eventually(t, "the profile named its port", func() bool { return slices.Equal(advertisedAddresses(), []string{address}) })
+	_, err = LaunchForUser(t.Context(), o)
+	wantError(t, err, "quit that first")
+
+	s, err := Attach(t.Context(), "", nil)
+	check(t, err)
+	if !s.Info.Attached || !s.Info.Headed || s.Info.ProfileDir != dir || !slices.Equal(s.Info.ControlPorts, []int{o.Port}) {
+		t.Errorf("Info = %+v", s.Info)
+	}
+	eventually(t, "the user's tabs were restored", func() bool { return slices.Contains(tabURLs(t, s), web.URL+"/saved/plain") })
+	check(t, s.Close())
+
+	s, err = Attach(t.Context(), address, nil)
+	check(t, err)
+	s.Conn.Close() // as if its holder were killed
+	check(t, s.Close())
+	if _, err := Attach(t.Context(), address, nil); !errors.Is(err, ErrSessionTaken) {
+		t.Errorf("after a dropped session, Attach gave %v", err)
+	}
+	wantSamePrefs(t, before["prefs.js"], string(must(os.ReadFile(dir+"/prefs.js"))))
+
+	check(t, syscall.Kill(s.Info.PID, syscall.SIGKILL))
+	eventually(t, "the stale port was ignored", func() bool { return len(advertisedAddresses()) == 0 })
+}
+
+func TestHeadedInPlace(t *testing.T) {
+	useXvfb(t)
+	web := newSite(t)
+	dir := userProfile(t, web)
+	before := contents(t, dir)
+	s := launch(t, Options{Headed: true, Profile: work.Profile})
+	if !s.Info.Headed {
+		t.Error("Firefox is headless")
+	}
+	wantUsersState(t, s, web)
+	check(t, s.Close())
+	wantUnharmed(t, dir, before, web)
+}
+
+func TestRemote(t *testing.T) {
+	newHome(t)
+	path, _, err := FindGeckodriver("")
+	check(t, err)
+	run := must(must(openStore(path)).newRun())
+	g := must(newGroup(run, run.profile()))
+	t.Cleanup(func() { check(t, errors.Join(g.stop(), run.remove())) })
+	server, err := g.run(exec.Command(path, "--port", "0", "--websocket-port", "0", "--profile-root", run.dir, "--binary", must(Find(""))), geckodriverListening)
+	check(t, err)
+	address := url.URL{Scheme: "http", Host: must(server.await(t.Context(), geckodriverListening))}
+
+	s, err := Remote(t.Context(), address.String(), Options{Prefs: map[string]any{"general.useragent.override": "far"}})
+	check(t, err)
+	if agent := evaluate(t, s, "navigator.userAgent"); agent != "far" || !s.Info.Remote || s.Info.Headed || s.Info.ClassicURL == "" {
+		t.Errorf("user agent = %q, Info = %+v", agent, s.Info)
+	}
+	check(t, s.Close())
+	awaitEnd(t, s.Info.PID)
+}
