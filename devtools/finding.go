@@ -1,0 +1,247 @@
+package devtools
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/net/html"
+
+	"mcp-server-webdriver/webdriver"
+)
+
+const (
+	maxRecentFindings = 8
+	maxFindingText    = 300
+	maxFindingURL     = 160
+	maxFindingBody    = 200
+	// symptomPatience is short because a stuck tab never answers.
+	symptomPatience = 500 * time.Millisecond
+)
+
+// FindingKind says what a [Finding] is about.
+type FindingKind string
+
+// The kinds of [Finding].
+const (
+	FailedRequest FindingKind = "request"
+	Exception     FindingKind = "exception"
+	// BrowserError is something that Firefox refused to do, such as what a Content Security Policy forbids.
+	BrowserError FindingKind = "browser"
+	ConsoleError FindingKind = "console"
+	SlowResponse FindingKind = "slow"
+	ErrorOverlay FindingKind = "overlay"
+	BlankPage    FindingKind = "blank"
+	// MoreFindings stands for those that were left out.
+	MoreFindings FindingKind = "more"
+)
+
+// Finding is one thing that went wrong. In JSON it is its text.
+type Finding struct {
+	Kind FindingKind
+	Text string
+	// At is where in the original source it happened, if that is known.
+	At Position
+	// Count is how often it happened.
+	Count int
+	// Cause names the request or file that is likely to have led to it. That is inferred, not observed.
+	Cause string
+	// Earlier marks what happened before the tab's present page.
+	Earlier bool
+
+	causedBy string
+	cursor   Cursor
+}
+
+func (f Finding) String() string {
+	text := f.Text
+	if f.At.URL != "" {
+		text += ", at " + f.At.String()
+	}
+	if f.Count > 1 {
+		text += fmt.Sprintf(" (×%d)", f.Count)
+	}
+	if f.Cause != "" {
+		text += " (inferred cause: " + f.Cause + ")"
+	}
+	if f.Earlier {
+		text += " (on an earlier page)"
+	}
+	if f.At.Text != "" {
+		text += "\n  > " + f.At.Text
+	}
+	return text + f.causedBy
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (f Finding) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
+
+// FindingsSince gives the chief things that have gone wrong in the tab since the
+// cursor, causes first, and the cursor to pass next time. It asks Firefox nothing
+// when all is well, and otherwise takes at most a second and a half.
+func (r *Recorder) FindingsSince(ctx context.Context, tab *webdriver.Tab, since Cursor) ([]Finding, Cursor) {
+	var seen evidence
+	var now Cursor
+	r.inspect(tab, func(t *tabRecord) {
+		if now = r.now; t.latestTrouble > since {
+			seen = t.evidence()
+		}
+	})
+	problems := seen.problems(
+		func(m *message) bool { return m.cursor > since },
+		func(e *exchange) bool { return e.troubled > since })
+	if len(problems) == 0 {
+		return nil, now
+	}
+	l, done := r.newLocator(ctx, tab, findingsPatience)
+	defer done()
+	findings, symptom := l.findings(problems, seen.page, maxRecentFindings)
+	r.inspect(tab, func(t *tabRecord) {
+		if t.symptom.Text != symptom.Text {
+			t.symptom, t.symptom.cursor = symptom, now
+		}
+		if symptom.Text != "" && t.symptom.cursor > since {
+			findings = append(findings, symptom)
+		}
+	})
+	return findings, now
+}
+
+// findings describes the chief problems, and what the page looks like if that is a finding too.
+func (l *locator) findings(problems []*problem, page currentPage, limit int) (findings []Finding, symptom Finding) {
+	chosen := chief(problems, limit)
+	findings = make([]Finding, len(chosen))
+	var asking sync.WaitGroup
+	asking.Go(func() { symptom = l.symptom() })
+	for i, p := range chosen {
+		if p.request != nil {
+			asking.Go(func() { findings[i] = l.requestFinding(p, page) })
+		}
+	}
+	for i, p := range chosen {
+		if p.message != nil {
+			findings[i] = l.messageFinding(p, page)
+		}
+	}
+	asking.Wait()
+	if more := len(problems) - len(chosen); more > 0 {
+		findings = append(findings, Finding{Kind: MoreFindings, Text: fmt.Sprintf("… and %d more problems", more)})
+	}
+	return findings, symptom
+}
+
+func (l *locator) messageFinding(p *problem, page currentPage) Finding {
+	m := p.message
+	f := Finding{
+		Kind: m.kind, Text: oneLine(l.recorder.show(m.text, maxFindingText)), At: l.blame(m.stack).Relative(l.pageURL),
+		Count: p.count, Earlier: m.cursor < page.start, causedBy: l.causes(m.causes, maxFindingText),
+	}
+	switch m.kind {
+	case ConsoleError:
+		f.Text = "console.error: " + f.Text
+		if !m.hasError {
+			f.At.Text = "" // it would only repeat the message
+		}
+	case BrowserError:
+		f.Text = plainQuotes.Replace(f.Text)
+	}
+	if f.At.URL != "" {
+		f.Text, f.At.URL = strings.TrimSuffix(f.Text, "."), l.recorder.showStart(f.At.URL, maxFindingURL)
+	}
+	switch cause := p.cause; {
+	case cause == nil:
+	case cause.request != nil:
+		f.Cause = cause.request.id()
+	case cause.message.kind == BrowserError:
+		f.Cause = "the blocked script"
+	default:
+		f.Cause = "the error at " + l.blame(cause.message.stack).Relative(l.pageURL).String()
+	}
+	return f
+}
+
+func (l *locator) requestFinding(p *problem, page currentPage) Finding {
+	r, e := l.recorder, p.request
+	f := Finding{Kind: FailedRequest, Count: p.count, Earlier: !page.holds(e)}
+	words := []string{e.request.Method, r.showStart(ShortURL(l.pageURL, e.request.URL), maxFindingURL)}
+	if e.status() != 0 {
+		words = append(words, fmt.Sprint(e.status()))
+	}
+	words = append(words, e.id(), r.failure(e))
+	switch {
+	case p.notJSON:
+		words = append(words, "is not JSON but "+cmp.Or(e.mimeType(), "untyped")+":", l.bodyStart(e))
+	case !e.wentWrong():
+		f.Kind = SlowResponse
+		words = append(words, "slow:", e.duration(page).Round(100*time.Millisecond).String())
+		if e.end.IsZero() {
+			words = append(words, "and still pending")
+		}
+	case e.status() >= http.StatusInternalServerError || (e.status() >= http.StatusBadRequest && e.isCall()):
+		words = append(words, l.bodyStart(e))
+	}
+	if p.preflight != nil {
+		words = append(words, fmt.Sprintf("(preflight %s answered %d)", p.preflight.id(), p.preflight.status()))
+	}
+	if p.alike > 0 {
+		words = append(words, fmt.Sprintf("(and %d more like it)", p.alike))
+	}
+	f.Text = oneLine(strings.Join(words, " "))
+	return f
+}
+
+// bodyStart gives the start of a response, and of a page only the words.
+func (l *locator) bodyStart(e *exchange) string {
+	ctx, cancel := context.WithTimeout(l.ctx, symptomPatience) // the body may never end
+	defer cancel()
+	body, _ := l.recorder.collected(ctx, e, responseBody)
+	if strings.ContainsRune(body, 0) {
+		return ""
+	}
+	if e.mimeType() == "text/html" {
+		body = wordsOf(body)
+	}
+	return l.recorder.showStart(strings.TrimSpace(body), maxFindingBody)
+}
+
+func wordsOf(page string) string {
+	var words []string
+	tokens := html.NewTokenizer(strings.NewReader(page))
+	for skip := false; tokens.Next() != html.ErrorToken; {
+		token := tokens.Token()
+		if text := oneLine(token.Data); token.Type == html.TextToken && !skip && text != "" {
+			words = append(words, text)
+		}
+		skip = token.Type == html.StartTagToken && (token.Data == "style" || token.Data == "script")
+	}
+	return strings.Join(slices.Compact(words), " ")
+}
+
+//go:embed page/dist/symptoms.js
+var symptomsSource string
+
+var symptomsScript = webdriver.NewScript("symptoms", symptomsSource)
+
+// symptom has no text if the page looks well, or cannot be asked.
+func (l *locator) symptom() Finding {
+	ctx, cancel := context.WithTimeout(l.ctx, symptomPatience)
+	defer cancel()
+	var seen struct {
+		Overlay string
+		Blank   bool
+	}
+	switch {
+	case l.tab.Dialog() != nil || l.tab.Call(ctx, symptomsScript.Func("symptoms"), &seen) != nil:
+	case seen.Overlay != "":
+		return Finding{Kind: ErrorOverlay, Count: 1, Text: "The dev server shows an error overlay: " + l.recorder.showStart(oneLine(seen.Overlay), maxFindingText)}
+	case seen.Blank:
+		return Finding{Kind: BlankPage, Count: 1, Text: "The page is blank"}
+	}
+	return Finding{}
+}

@@ -1,0 +1,209 @@
+package devtools
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// reactionTime is how soon after a call's end an error must come to be put down to it.
+	reactionTime = 250 * time.Millisecond
+	// maxAlike is how many images or fonts that fail in the same way are named.
+	maxAlike = 3
+)
+
+// evidence is a copy of what findings are made from.
+type evidence struct {
+	page      currentPage
+	messages  []message
+	exchanges []exchange
+}
+
+func (t *tabRecord) evidence() evidence {
+	return evidence{
+		page:      t.page,
+		messages:  copies(slices.Concat(t.errors.items, t.complaints.items), func(m *message) bool { return m.level == "error" && !m.merged }),
+		exchanges: copies(t.requests.items, func(e *exchange) bool { return e.troubled != 0 || e.isCall() || e.isSlow(t.page) }),
+	}
+}
+
+// problem is a message or a request, with its repeats and its relations to others.
+type problem struct {
+	message   *message
+	request   *exchange
+	count     int
+	alike     int
+	cause     *problem
+	preflight *exchange
+	notJSON   bool
+	wanted    bool
+}
+
+// time is when a request began, which puts it before whatever it caused.
+func (p *problem) time() time.Time {
+	if p.request != nil {
+		return p.request.start
+	}
+	return p.message.time
+}
+
+// problems links all the evidence, and returns the wanted part of it in order, with repeats folded.
+func (seen evidence) problems(wantMessage func(*message) bool, wantRequest func(*exchange) bool) []*problem {
+	var all []*problem
+	preflights := map[string]*exchange{}
+	for i := range seen.exchanges {
+		if e := &seen.exchanges[i]; e.isPreflight() {
+			preflights[e.request.URL] = e
+		}
+	}
+	for i := range seen.exchanges {
+		e := &seen.exchanges[i]
+		if e.isPreflight() { // the request that it was for fails too
+			continue
+		}
+		p := &problem{request: e, wanted: wantRequest(e) && (e.wentWrong() || e.isSlow(seen.page))}
+		if preflight := preflights[e.request.URL]; preflight != nil && preflight.response != nil && e.response == nil {
+			p.preflight = preflight
+		}
+		all = append(all, p)
+	}
+	for i := range seen.messages {
+		all = append(all, &problem{message: &seen.messages[i], wanted: wantMessage(&seen.messages[i])})
+	}
+	slices.SortStableFunc(all, func(a, b *problem) int { return a.time().Compare(b.time()) })
+	seen.link(all)
+	return fold(all, seen.page)
+}
+
+// link finds the likely cause of each error among what came before it on its page.
+func (seen evidence) link(all []*problem) {
+	var brokenScript *problem
+	var calls []*problem
+	scripts := map[string]*problem{}
+	wasOnPage := false
+	for _, p := range all {
+		if !wasOnPage && seen.isOnPage(p) {
+			wasOnPage, brokenScript, calls = true, nil, nil
+		}
+		if e := p.request; e != nil {
+			if e.kind == "script" && e.wentWrong() {
+				brokenScript, scripts[e.request.URL] = p, p
+			} else if e.isCall() {
+				calls = append(calls[max(len(calls)-32, 0):], p)
+			}
+			continue
+		}
+		m, text := p.message, p.message.text.text
+		switch {
+		case m.kind == BrowserError:
+			if strings.Contains(text, "script-src") {
+				brokenScript = p
+			}
+		case strings.Contains(text, "JSON.parse"):
+			p.cause = lastCall(calls, m, func(e *exchange) bool { return e.wentWrong() || !strings.Contains(e.mimeType(), "json") })
+			if call := p.cause; call != nil && !call.request.wentWrong() {
+				call.notJSON, call.wanted = true, call.wanted || p.wanted
+			}
+		case strings.HasPrefix(text, "SyntaxError") && len(m.stack) == 1 && m.stack[0].Function == "":
+			if scripts[m.stack[0].URL] != nil { // an HTML page was run as a script
+				p.wanted = false
+			} else {
+				brokenScript = p
+			}
+		case strings.Contains(text, "dynamically imported module"):
+			p.cause = scripts[urlInMessage.FindString(text)]
+		case brokenScript != nil && (strings.Contains(text, "ReferenceError") || strings.Contains(text, "window.")):
+			p.cause = brokenScript
+		default:
+			p.cause = lastCall(calls, m, (*exchange).wentWrong)
+			// This only echoes a failed request, or one that was called off because the page was left.
+			if strings.HasPrefix(text, "TypeError: NetworkError") && ((p.cause != nil && len(m.stack) == 0) || (p.cause == nil && !wasOnPage)) {
+				p.wanted = false
+			}
+		}
+	}
+}
+
+func (seen evidence) isOnPage(p *problem) bool {
+	if p.request != nil {
+		return p.request.cursor >= seen.page.start
+	}
+	return p.message.cursor >= seen.page.start
+}
+
+// lastCall finds the suspect call that was answered just before the message.
+func lastCall(calls []*problem, m *message, suspect func(*exchange) bool) *problem {
+	for _, call := range slices.Backward(calls) {
+		e := call.request
+		if ended := cmp.Or(e.answered, e.troubled); ended != 0 && ended < m.cursor && m.time.Sub(cmp.Or(e.end, m.time)) < reactionTime && suspect(e) {
+			return call
+		}
+	}
+	return nil
+}
+
+func fold(all []*problem, page currentPage) (folded []*problem) {
+	same := map[string]*problem{}
+	alike := map[string][]*problem{}
+	for _, p := range all {
+		if !p.wanted {
+			continue
+		}
+		var key, likeness string
+		if e := p.request; e != nil {
+			likeness = fmt.Sprint(page.holds(e), e.kind, e.status(), e.errorText, e.blocked)
+			key = likeness + e.request.Method + e.request.URL
+		} else {
+			key = fmt.Sprint(p.message.cursor < page.start, p.message.text.text, p.message.stack[:min(len(p.message.stack), 1)])
+		}
+		if first := same[key]; first != nil {
+			first.count++
+			continue
+		}
+		p.count, same[key] = 1, p
+		if p.isMinor() && p.request != nil {
+			if named := alike[likeness]; len(named) == maxAlike {
+				named[maxAlike-1].alike++
+				continue
+			}
+			alike[likeness] = append(alike[likeness], p)
+		}
+		folded = append(folded, p)
+	}
+	return folded
+}
+
+// isMinor reports whether the problem is unlikely to be what breaks a page.
+func (p *problem) isMinor() bool {
+	if e := p.request; e != nil {
+		return slices.Contains([]string{"image", "font", "media", "other"}, e.kind) || !(e.wentWrong() || p.notJSON)
+	}
+	return p.message.kind == ConsoleError && !p.message.hasError
+}
+
+// chief keeps the first limit problems, passing over minor ones as needed. The first exception is always among them.
+func chief(problems []*problem, limit int) []*problem {
+	firstException := slices.IndexFunc(problems, func(p *problem) bool { return p.message != nil && p.message.kind == Exception })
+	rank := func(i int) int {
+		switch {
+		case i == firstException:
+			return 0
+		case problems[i].isMinor():
+			return 2
+		}
+		return 1
+	}
+	order := make([]int, len(problems))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return rank(a) - rank(b) })
+	var kept []*problem
+	for _, i := range slices.Sorted(slices.Values(order[:min(limit, len(order))])) {
+		kept = append(kept, problems[i])
+	}
+	return kept
+}

@@ -1,0 +1,215 @@
+package devtools
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"net/http"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"mcp-server-webdriver/webdriver"
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+// maxCollectedBytes is the largest body, as sent, that Firefox is asked to keep.
+const maxCollectedBytes = 2 << 20
+
+// Options configures a [Recorder]. The zero value hides nothing and fetches from anywhere.
+type Options struct {
+	// Client fetches source maps, and sources that Firefox no longer holds.
+	Client *http.Client
+	// OnHeader receives every request and response header. It must not block.
+	OnHeader func(name, value string)
+	// Mask hides secrets in a page's text. It is applied before that is cut short.
+	Mask func(string) string
+	// MaskHeader hides secrets in a header's value. Without it, Mask is used.
+	MaskHeader func(name, value string) string
+}
+
+// Cursor is a point in a recording. Zero is its start.
+type Cursor uint64
+
+// Recorder keeps what happens in each open tab of a browser, within fixed
+// limits. It is safe for concurrent use.
+type Recorder struct {
+	browser *webdriver.Browser
+	options Options
+	sources sourceCache
+
+	mu       sync.Mutex
+	paused   bool
+	now      Cursor
+	requests int
+	tabs     map[*webdriver.Tab]*tabRecord
+}
+
+// tabRecord is the recording of one tab. The recorder's lock guards it.
+type tabRecord struct {
+	logs       eventBuffer[*message] // log, info and debug
+	complaints eventBuffer[*message] // warn and error
+	errors     eventBuffer[*message]
+	requests   eventBuffer[*exchange]
+	latestHop  map[string]*exchange // by Firefox's request id
+	reports    []pageReport         // waiting for the log entries that they describe
+
+	page          currentPage
+	errorsOnPage  int
+	latestTrouble Cursor
+	symptom       Finding
+}
+
+// currentPage tells the top document's entries from older ones.
+type currentPage struct {
+	start      Cursor
+	navigation string
+}
+
+// Record starts recording all of the browser's tabs, present and future, until it closes.
+func Record(ctx context.Context, b *webdriver.Browser, o Options) (*Recorder, error) {
+	o.Client = cmp.Or(o.Client, http.DefaultClient)
+	if o.Mask == nil {
+		o.Mask = func(text string) string { return text }
+	}
+	if o.MaskHeader == nil {
+		o.MaskHeader = func(_, value string) string { return o.Mask(value) }
+	}
+	r := &Recorder{browser: b, options: o, tabs: map[*webdriver.Tab]*tabRecord{}}
+	stop := b.Listen(r.receive)
+	steps, ctx := errgroup.WithContext(ctx)
+	steps.Go(func() error { return b.Preload(ctx, observerScript.Func("observe")) })
+	steps.Go(func() error {
+		return b.Command(ctx, "network.addDataCollector", bidi.Params{"dataTypes": []string{requestBody, responseBody}, "maxEncodedDataSize": maxCollectedBytes}, nil)
+	})
+	if err := steps.Wait(); err != nil {
+		stop()
+		return nil, err
+	}
+	return r, nil
+}
+
+// SetCapture pauses or resumes the recording. What has been recorded stays.
+func (r *Recorder) SetCapture(on bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.paused = !on
+}
+
+// Capturing reports whether events are being recorded.
+func (r *Recorder) Capturing() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return !r.paused
+}
+
+// Counts are numbers of entries.
+type Counts struct {
+	Console  int `json:"console"`
+	Errors   int `json:"js_errors"`
+	Requests int `json:"network"`
+}
+
+// Counts gives the entries held for these tabs, or for all if none is named.
+func (r *Recorder) Counts(tabs ...*webdriver.Tab) Counts {
+	return r.count(tabs, func(*tabRecord) {})
+}
+
+// Clear forgets the entries of these tabs, or of all if none is named, and counts them.
+func (r *Recorder) Clear(tabs ...*webdriver.Tab) Counts {
+	return r.count(tabs, func(t *tabRecord) { *t = tabRecord{page: t.page, latestHop: map[string]*exchange{}} })
+}
+
+func (r *Recorder) count(tabs []*webdriver.Tab, then func(*tabRecord)) (total Counts) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for tab, t := range r.tabs {
+		if len(tabs) == 0 || slices.Contains(tabs, tab) {
+			total.Console += len(t.logs.items) + len(t.complaints.items)
+			total.Errors += len(t.errors.items)
+			total.Requests += len(t.requests.items)
+			then(t)
+		}
+	}
+	return total
+}
+
+// Dropped counts the tab's entries that made way for newer ones.
+func (r *Recorder) Dropped(tab *webdriver.Tab) (dropped Counts) {
+	r.inspect(tab, func(t *tabRecord) {
+		dropped = Counts{Console: t.logs.dropped + t.complaints.dropped, Errors: t.errors.dropped, Requests: t.requests.dropped}
+	})
+	return dropped
+}
+
+// inspect runs f under the lock, on an empty record if the tab has none.
+func (r *Recorder) inspect(tab *webdriver.Tab, f func(*tabRecord)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if t := r.tabs[tab]; t != nil {
+		f(t)
+	} else {
+		f(&tabRecord{})
+	}
+}
+
+func (r *Recorder) receive(event webdriver.Event) {
+	if network, ok := event.Params.(*bidi.NetworkEvent); ok {
+		r.announceHeaders(event.Method, network)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if event.Method == bidi.ContextDestroyed {
+		maps.DeleteFunc(r.tabs, func(tab *webdriver.Tab, _ *tabRecord) bool { return tab.ContextID() == event.Params.ContextID() })
+		return
+	}
+	if event.Frame == nil || event.Frame.Tab().Closed() {
+		return
+	}
+	t := r.tabs[event.Frame.Tab()]
+	if t == nil {
+		t = &tabRecord{latestHop: map[string]*exchange{}}
+		r.tabs[event.Frame.Tab()] = t
+	}
+	r.now++
+	switch params := event.Params.(type) {
+	case *bidi.NavigationInfo:
+		if event.Method == bidi.NavigationCommitted && event.Frame.Parent() == nil {
+			t.beginPage(params.Navigation, r.now)
+		}
+	case *bidi.NetworkEvent:
+		r.recordNetwork(t, event.Method, params)
+	case *bidi.LogEntry:
+		if !r.paused {
+			t.recordLog(params, r.now)
+		}
+	case *bidi.ChannelMessage:
+		if !r.paused && params.Channel == observerName {
+			t.recordReport(params)
+		}
+	}
+}
+
+func (r *Recorder) announceHeaders(method string, event *bidi.NetworkEvent) {
+	var headers bidi.Headers
+	switch {
+	case r.options.OnHeader == nil:
+	case method == bidi.BeforeRequestSent:
+		headers = event.Request.Headers
+	case method == bidi.ResponseStarted && event.Response != nil:
+		headers = event.Response.Headers
+	}
+	for _, header := range headers {
+		r.options.OnHeader(header.Name, header.Value.String())
+	}
+}
+
+// beginPage dates the page from its document's response, since the parser may ask for resources before the commit is announced.
+func (t *tabRecord) beginPage(navigation string, now Cursor) {
+	t.page = currentPage{start: now, navigation: navigation}
+	t.errorsOnPage, t.symptom = 0, Finding{}
+	if document := t.lastExchange(func(e *exchange) bool { return e.navigation == navigation }); document != nil && navigation != "" {
+		t.page.start = cmp.Or(document.answered, now)
+	}
+}

@@ -1,0 +1,110 @@
+package devtools
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// The limits of each of a tab's buffers.
+const (
+	maxBufferEntries = 2000
+	maxBufferBytes   = 4 << 20
+)
+
+type bufferEntry interface {
+	size() int
+	// precious entries are the last to be dropped.
+	precious() bool
+}
+
+// eventBuffer holds entries in order of arrival, and counts those that it drops.
+type eventBuffer[T bufferEntry] struct {
+	items   []T
+	bytes   int
+	dropped int
+}
+
+// add returns the entries that had to go.
+func (b *eventBuffer[T]) add(item T) []T {
+	b.items = append(b.items, item)
+	return b.grow(item.size())
+}
+
+// grow accounts for more bytes. A full buffer sheds a quarter at once, which keeps the cost of an entry constant.
+func (b *eventBuffer[T]) grow(bytes int) (gone []T) {
+	b.bytes += bytes
+	if len(b.items) <= maxBufferEntries && b.bytes <= maxBufferBytes {
+		return nil
+	}
+	count := len(b.items)
+	for _, sparePrecious := range []bool{true, false} {
+		// The newest are spared as well, or a buffer full of precious entries would take no others.
+		older := len(b.items) - len(b.items)/4
+		b.items = slices.DeleteFunc(b.items, func(item T) bool {
+			older--
+			if (count <= maxBufferEntries*3/4 && b.bytes <= maxBufferBytes*3/4) || (sparePrecious && (item.precious() || older < 0)) {
+				return false
+			}
+			count, b.bytes, gone = count-1, b.bytes-item.size(), append(gone, item)
+			return true
+		})
+	}
+	b.dropped += len(gone)
+	return gone
+}
+
+// copies gives the entries that keep accepts, for use outside the lock.
+func copies[T any](items []*T, keep func(*T) bool) (kept []T) {
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, *item)
+		}
+	}
+	return kept
+}
+
+const (
+	maxKeptText = 8 << 10
+	// cutMargin is kept beyond what is shown, so that the masker sees the whole of a secret that lies across the cut.
+	cutMargin = 2 << 10
+)
+
+// excerpt is the start of a text that may have been too long to keep.
+type excerpt struct {
+	text  string
+	total int
+}
+
+func excerptOf(text string, limit int) excerpt {
+	if len(text) <= limit+cutMargin {
+		return excerpt{text, len(text)}
+	}
+	return excerpt{strings.Clone(text[:limit+cutMargin]), len(text)}
+}
+
+// show masks an excerpt, and then cuts it to limit bytes.
+func (r *Recorder) show(e excerpt, limit int) string {
+	text := r.options.Mask(e.text)
+	if e.total > len(e.text) {
+		limit = max(min(limit, len(text)-cutMargin), 0)
+	}
+	if len(text) <= limit {
+		return strings.ToValidUTF8(text, "\uFFFD")
+	}
+	return fmt.Sprintf("%s… (%d bytes in all)", strings.ToValidUTF8(text[:limit], ""), e.total)
+}
+
+// showStart is show for a text that is at hand.
+func (r *Recorder) showStart(text string, limit int) string {
+	return r.show(excerptOf(text, limit), limit)
+}
+
+// Time is the time of an event. In JSON it is UTC with microseconds.
+type Time struct{ time.Time }
+
+// MarshalJSON implements json.Marshaler.
+func (t Time) MarshalJSON() ([]byte, error) {
+	return []byte(t.UTC().Format(`"2006-01-02T15:04:05.000000-07:00"`)), nil
+}

@@ -1,0 +1,207 @@
+package devtools
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"mcp-server-webdriver/webdriver"
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+// The data types of Firefox's collector.
+const (
+	requestBody  = "request"
+	responseBody = "response"
+)
+
+const (
+	maxStreamMessages = 100
+	maxStreamText     = 2 << 10
+	maxBodyBytes      = 2 << 20
+)
+
+type streamMessage struct {
+	time  time.Time
+	sent  bool
+	event string
+	data  excerpt
+}
+
+func (m streamMessage) size() int { return 64 + len(m.event) + len(m.data.text) }
+
+// recordStreamMessage gives a message to the handshake of its WebSocket, or the request of its event stream.
+func (t *tabRecord) recordStreamMessage(report pageReport) {
+	var candidates []*exchange
+	for _, e := range t.requests.items {
+		if (e.kind == "websocket" || e.kind == "eventsource") && e.context == report.context && t.page.holds(e) && sameResource(e.request.URL, report.Stream) {
+			candidates = append(candidates, e)
+		}
+	}
+	if len(candidates) == 0 {
+		return
+	}
+	e := candidates[len(candidates)-1] // an event stream makes a new request when it reconnects
+	if e.kind == "websocket" && report.Ordinal < len(candidates) {
+		e = candidates[report.Ordinal]
+	}
+	m := streamMessage{time: report.Time.Time(), sent: report.Kind == reportSent, event: report.Event, data: excerptOf(report.Data, maxStreamText)}
+	m.data.total = max(m.data.total, report.Size)
+	grown := m.size()
+	if len(e.messages) == maxStreamMessages {
+		grown -= e.messages[0].size()
+		e.messages = e.messages[1:] // not in place, since copies of the exchange share the array
+		e.droppedMessages++
+	}
+	e.messages = append(e.messages, m)
+	t.grow(e, grown)
+}
+
+// Header is one HTTP header.
+type Header struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Body is the body of a request or a response.
+type Body struct {
+	Text string
+	// Missing says why there is no text, if there was or may have been a body.
+	Missing string
+}
+
+// StreamMessage is a message on a WebSocket or an event stream.
+type StreamMessage struct {
+	Time Time
+	Sent bool
+	// Event is the name of a named event, or "binary".
+	Event string
+	Data  string
+}
+
+// Timings are the phases of a request in milliseconds, as HAR has them: -1 for one that did not happen, and TLS within Connect.
+type Timings struct {
+	Blocked float64 `json:"blocked"`
+	DNS     float64 `json:"dns"`
+	Connect float64 `json:"connect"`
+	TLS     float64 `json:"ssl"`
+	Send    float64 `json:"send"`
+	Wait    float64 `json:"wait"`
+	Receive float64 `json:"receive"`
+}
+
+// RequestDetails is all that is known of a request.
+type RequestDetails struct {
+	Request
+	Protocol, StatusText, MimeType  string
+	FromCache                       bool
+	RequestHeaders, ResponseHeaders []Header
+	RequestBody, ResponseBody       Body
+	Timings                         Timings
+	// Hops is the whole chain of redirects that the request is part of, if it is.
+	Hops            []Request
+	Messages        []StreamMessage
+	DroppedMessages int
+}
+
+// RequestDetails describes the request with that id, such as "r5", in whichever tab it was made.
+func (r *Recorder) RequestDetails(ctx context.Context, id string) (RequestDetails, error) {
+	r.mu.Lock()
+	tabs := slices.Collect(maps.Keys(r.tabs))
+	r.mu.Unlock()
+	for _, tab := range tabs {
+		found, page := r.exchanges(tab, func(e *exchange) bool { return e.id() == id })
+		if len(found) == 0 {
+			continue
+		}
+		ctx, cancel := context.WithTimeout(ctx, reportPatience)
+		defer cancel()
+		details := r.details(ctx, &found[0], page)
+		if hops, _ := r.exchanges(tab, func(e *exchange) bool { return e.request.ID == found[0].request.ID }); len(hops) > 1 {
+			for i := range hops {
+				details.Hops = append(details.Hops, r.summarize(&hops[i], page))
+			}
+		}
+		return details, nil
+	}
+	return RequestDetails{}, &webdriver.Error{Kind: webdriver.ErrNotFound, Message: fmt.Sprintf(
+		"There is no request %.40q. An id looks like r5, and lasts until its tab closes, the buffer is cleared or newer requests push it out", id)}
+}
+
+func (r *Recorder) details(ctx context.Context, e *exchange, page currentPage) RequestDetails {
+	d := RequestDetails{
+		Request: r.summarize(e, page), RequestHeaders: r.headers(e.request.Headers),
+		Timings: timingsOf(e.request.Timings), DroppedMessages: e.droppedMessages,
+	}
+	d.URL = r.options.Mask(e.request.URL)
+	if e.request.BodySize > 0 {
+		d.RequestBody = r.body(ctx, e, requestBody)
+	}
+	if response := e.response; response != nil {
+		d.Protocol, d.StatusText, d.MimeType, d.FromCache = response.Protocol, response.StatusText, response.MimeType, response.FromCache
+		d.ResponseHeaders = r.headers(response.Headers)
+		switch {
+		case e.isRedirect() || e.kind == "websocket": // Firefox would give the last hop's body
+		case e.end.IsZero():
+			d.ResponseBody.Missing = "still arriving"
+		default:
+			d.ResponseBody = r.body(ctx, e, responseBody)
+		}
+	}
+	for _, m := range e.messages {
+		data := fmt.Sprintf("%d bytes", m.data.total)
+		if m.event != "binary" || m.data.text != "" {
+			data = r.show(m.data, maxStreamText)
+		}
+		d.Messages = append(d.Messages, StreamMessage{Time: Time{m.time}, Sent: m.sent, Event: m.event, Data: data})
+	}
+	return d
+}
+
+func (r *Recorder) headers(headers bidi.Headers) []Header {
+	shown := make([]Header, len(headers))
+	for i, h := range headers {
+		shown[i] = Header{h.Name, r.options.MaskHeader(h.Name, strings.ToValidUTF8(h.Value.String(), "\uFFFD"))}
+	}
+	return shown
+}
+
+// body leaves binary data out, since nothing could find the secrets in it.
+func (r *Recorder) body(ctx context.Context, e *exchange, dataType string) Body {
+	text, err := r.collected(ctx, e, dataType)
+	switch {
+	case err != nil:
+		return Body{Missing: "not kept: it was over 2 MB, made way for newer ones or was never read"}
+	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
+		return Body{Missing: fmt.Sprintf("binary, %d bytes", len(text))}
+	}
+	return Body{Text: r.showStart(text, maxBodyBytes)}
+}
+
+// collected asks Firefox for a body. No page's script can hold that up.
+func (r *Recorder) collected(ctx context.Context, e *exchange, dataType string) (string, error) {
+	var data struct{ Bytes bidi.BytesValue }
+	err := r.browser.Command(ctx, "network.getData", bidi.Params{"request": e.request.ID, "dataType": dataType}, &data)
+	return data.Bytes.String(), err
+}
+
+func timingsOf(t bidi.FetchTimingInfo) Timings {
+	phase := func(from, to bidi.Timestamp, skipped float64) float64 {
+		if from <= 0 || to < from {
+			return skipped
+		}
+		return milliseconds(to.Time().Sub(from.Time()))
+	}
+	timings := Timings{
+		Blocked: -1, DNS: phase(t.DNSStart, t.DNSEnd, -1), Connect: phase(t.ConnectStart, t.ConnectEnd, -1), TLS: phase(t.TLSStart, t.ConnectEnd, -1),
+		Wait: phase(t.RequestStart, t.ResponseStart, 0), Receive: phase(t.ResponseStart, t.ResponseEnd, 0),
+	}
+	for _, first := range []bidi.Timestamp{t.RequestStart, t.ConnectStart, t.DNSStart} {
+		timings.Blocked = phase(t.RequestTime, first, timings.Blocked)
+	}
+	return timings
+}

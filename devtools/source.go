@@ -1,0 +1,155 @@
+package devtools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"mcp-server-webdriver/webdriver"
+)
+
+const (
+	// maxSourceBytes limits a script, a stylesheet or a source map.
+	maxSourceBytes   = 32 << 20
+	maxCachedBytes   = 64 << 20
+	maxCachedSources = 256
+	// sourceTimeout outlasts the call that asks, so that a slow map is there for the next.
+	sourceTimeout = 15 * time.Second
+)
+
+// Source gives the text of a script, stylesheet or document as the tab received
+// it, or fetches it if Firefox no longer holds that. It is not masked.
+func (r *Recorder) Source(ctx context.Context, tab *webdriver.Tab, url string) (string, error) {
+	e, _ := r.exchangeFor(tab, url)
+	text, _, err := r.readSource(ctx, e, url, true)
+	return text, err
+}
+
+// exchangeFor finds the request that last brought url, which is nil if there is none.
+func (r *Recorder) exchangeFor(tab *webdriver.Tab, url string) (found *exchange, page currentPage) {
+	r.inspect(tab, func(t *tabRecord) {
+		page = t.page
+		e := t.lastExchange(func(e *exchange) bool {
+			return e.response != nil && !e.isPreflight() && sameResource(e.request.URL, url)
+		})
+		if e != nil {
+			found = new(*cmp.Or(t.latestHop[e.request.ID], e))
+		}
+	})
+	return found, page
+}
+
+// readSource also gives the source map that a header names.
+func (r *Recorder) readSource(ctx context.Context, e *exchange, url string, mayFetch bool) (text, mapURL string, err error) {
+	mapHeader := func(get func(string) string) string { return cmp.Or(get("SourceMap"), get("X-SourceMap")) }
+	// Firefox would wait for the end of a body that is still arriving.
+	if e != nil && e.response != nil && !e.end.IsZero() {
+		if text, err = r.collected(ctx, e, responseBody); err == nil && text != "" {
+			return text, mapHeader(e.response.Headers.Get), nil
+		}
+	}
+	if !mayFetch {
+		return "", "", fmt.Errorf("the text of %s was not kept", url)
+	}
+	data, header, err := r.fetch(ctx, url)
+	return string(data), mapHeader(header.Get), err
+}
+
+func (r *Recorder) fetch(ctx context.Context, url string) ([]byte, http.Header, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	response, err := r.options.Client.Do(request)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, nil, fmt.Errorf("%s answered %d", url, response.StatusCode)
+	}
+	data, err := io.ReadAll(http.MaxBytesReader(nil, response.Body, maxSourceBytes))
+	if err != nil {
+		return nil, nil, fmt.Errorf("read %s: %w", url, err)
+	}
+	return data, response.Header, nil
+}
+
+// sourceFile is a file as the browser ran it, with its map if it has one.
+type sourceFile struct {
+	key   sourceKey
+	ready chan struct{}
+
+	// Set before ready is closed.
+	lines     []string
+	sourceMap *sourceMap
+
+	bytes int // guarded by the cache's lock
+}
+
+// sourceKey names one load of a file, since a reload may bring other text.
+type sourceKey struct {
+	url     string
+	request int
+	page    Cursor
+}
+
+// sourceCache holds the files that were last asked for.
+type sourceCache struct {
+	mu    sync.Mutex
+	files []*sourceFile // oldest first
+}
+
+// sourceFile starts loading the file unless that has been done. One that cannot be read has no lines.
+func (r *Recorder) sourceFile(tab *webdriver.Tab, url string) *sourceFile {
+	e, page := r.exchangeFor(tab, url)
+	key := sourceKey{url: url, page: page.start}
+	if e != nil {
+		key = sourceKey{url: url, request: e.number}
+	}
+	// Asking for a document again could repeat what it does.
+	isDocument := (e != nil && e.kind == "document") || sameResource(url, tab.URL())
+	c := &r.sources
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if i := slices.IndexFunc(c.files, func(f *sourceFile) bool { return f.key == key }); i >= 0 {
+		return c.files[i]
+	}
+	f := &sourceFile{key: key, ready: make(chan struct{})}
+	c.files = append(c.files, f)
+	go func() {
+		defer close(f.ready)
+		ctx, cancel := context.WithTimeout(context.Background(), sourceTimeout)
+		defer cancel()
+		text, mapURL, _ := r.readSource(ctx, e, url, !isDocument)
+		f.lines = strings.Split(text, "\n")
+		bytes := len(text)
+		if !isDocument {
+			if f.sourceMap = r.loadSourceMap(ctx, url, cmp.Or(mapURL, sourceMapComment(text))); f.sourceMap != nil {
+				bytes += f.sourceMap.bytes
+			}
+		}
+		c.admit(f, bytes)
+	}()
+	return f
+}
+
+func (c *sourceCache) admit(f *sourceFile, bytes int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	f.bytes = bytes
+	total := 0
+	for _, f := range c.files {
+		total += f.bytes
+	}
+	for len(c.files) > maxCachedSources || (total > maxCachedBytes && len(c.files) > 1) {
+		total -= c.files[0].bytes
+		c.files = slices.Delete(c.files, 0, 1)
+	}
+}

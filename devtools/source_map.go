@@ -1,0 +1,182 @@
+package devtools
+
+import (
+	"bytes"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf16"
+
+	"github.com/go-sourcemap/sourcemap"
+)
+
+// sourceMap is a parsed source map.
+type sourceMap struct {
+	consumer *sourcemap.Consumer
+	// base resolves the names of the sources.
+	base *url.URL
+	// ignored are the ends of the names of the sources that the map calls libraries.
+	ignored []string
+	bytes   int
+	lines   sync.Map // source → []string
+}
+
+var mapComment = regexp.MustCompile(`^sourceMappingURL=([^\s*'"` + "`" + `]+)\s*(?:\*/)?\s*(?://.*\s*)*$`)
+
+// sourceMapComment finds the comment at the end of a script or stylesheet that names its map.
+func sourceMapComment(text string) string {
+	i := strings.LastIndex(text, "sourceMappingURL=")
+	if i < 0 {
+		return ""
+	}
+	if strings.HasPrefix(text[i:], "sourceMappingURL=data:") { // too long for a regular expression to be quick
+		reference, _, _ := strings.Cut(text[i+len("sourceMappingURL="):], "\n")
+		return strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(reference), "*/"))
+	}
+	if match := mapComment.FindStringSubmatch(text[i:]); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// loadSourceMap gives nil for a map that is missing, refused, too large or broken: positions then stay as the browser gave them.
+func (r *Recorder) loadSourceMap(ctx context.Context, fileURL, reference string) *sourceMap {
+	base, err := url.Parse(fileURL)
+	if err != nil || reference == "" {
+		return nil
+	}
+	var data []byte
+	if strings.HasPrefix(reference, "data:") {
+		data, err = decodeDataURL(reference)
+	} else if base, err = base.Parse(reference); err == nil {
+		data, _, err = r.fetch(ctx, base.String())
+	}
+	if err != nil {
+		return nil
+	}
+	return parseSourceMap(base, data)
+}
+
+func decodeDataURL(reference string) ([]byte, error) {
+	header, payload, _ := strings.Cut(reference, ",")
+	if strings.HasSuffix(header, ";base64") {
+		return base64.StdEncoding.DecodeString(payload)
+	}
+	text, err := url.PathUnescape(payload)
+	return []byte(text), err
+}
+
+func parseSourceMap(base *url.URL, data []byte) *sourceMap {
+	defer func() { _ = recover() }() // the library trusts the shape of a map
+	// A map may open with a byte order mark, or a line that keeps it from being run as a script.
+	data = data[max(bytes.IndexByte(data, '{'), 0):]
+	consumer, err := sourcemap.Parse("", data)
+	if err != nil {
+		return nil
+	}
+	m := &sourceMap{consumer: consumer, base: base, bytes: 2 * len(data)}
+	var listed struct {
+		Sources    []string
+		IgnoreList []int
+	}
+	if bytes.Contains(data, []byte(`"ignoreList"`)) && json.Unmarshal(data, &listed) == nil {
+		for _, i := range listed.IgnoreList {
+			m.ignored = append(m.ignored, path.Clean("/"+listed.Sources[i]))
+		}
+	}
+	return m
+}
+
+// lookup gives the original of a position, with the name that stands there as its Function.
+func (m *sourceMap) lookup(line, column int) (p Position, ok bool) {
+	defer func() { _ = recover() }() // the library trusts the indexes in a map
+	source, name, line, column, ok := m.consumer.Source(line, max(column-1, 0))
+	if !ok || source == "" {
+		return Position{}, false
+	}
+	p = Position{URL: source, Line: line, Column: column + 1, Function: name}
+	if resolved, err := m.base.Parse(source); err == nil {
+		p.URL = resolved.String()
+	}
+	lines, known := m.lines.Load(source)
+	if !known {
+		lines = strings.Split(m.consumer.SourceContent(source), "\n")
+		m.lines.Store(source, lines)
+	}
+	p.Text = lineAt(lines.([]string), line)
+	p.library = slices.ContainsFunc(m.ignored, func(end string) bool { return strings.HasSuffix(path.Clean("/"+source), end) })
+	return p, true
+}
+
+func lineAt(lines []string, line int) string {
+	if line < 1 || line > len(lines) {
+		return ""
+	}
+	return lines[line-1]
+}
+
+// maxDeclarationDistance is how many lines above a position its function's declaration is looked for.
+const maxDeclarationDistance = 300
+
+// originalFunction undoes the renaming of the function around p. A map has names
+// only for identifiers, so this looks up the one in the function's declaration.
+func (f *sourceFile) originalFunction(p Position) string {
+	if p.Function == "" {
+		return ""
+	}
+	for line := p.Line; line > max(p.Line-maxDeclarationDistance, 0); line-- {
+		text := lineAt(f.lines, line)
+		if line == p.Line {
+			text = text[:byteOffset(text, p.Column-1)]
+		}
+		i := lastDeclaration(text, p.Function)
+		if i < 0 {
+			continue
+		}
+		declared, _ := f.sourceMap.lookup(line, len(utf16.Encode([]rune(text[:i])))+1)
+		if declared.Function == "" && strings.Contains(declared.Text, p.Function) {
+			return p.Function
+		}
+		return declared.Function
+	}
+	if len(p.Function) <= 2 {
+		return "" // a minifier's invention
+	}
+	return p.Function
+}
+
+// byteOffset converts a column, which counts UTF-16 units.
+func byteOffset(text string, units int) int {
+	for i, c := range text {
+		if units <= 0 {
+			return i
+		}
+		units -= utf16.RuneLen(c)
+	}
+	return len(text)
+}
+
+var assignedFunction = regexp.MustCompile(`^\s*[=:]\s*(?:async\b\s*)?(?:function\b|(?:\([^()]*\)|[\w$]+)\s*=>)|^\([^()]*\)\s*\{`)
+
+// lastDeclaration finds the name in the last "function name", "name = () =>" or "name() {" of text.
+func lastDeclaration(text, name string) int {
+	continuesName := func(i int) bool {
+		return i >= 0 && i < len(text) && (text[i] == '_' || text[i] == '$' || text[i]-'0' < 10 || (text[i]|' ')-'a' < 26)
+	}
+	for i := strings.LastIndex(text, name); i >= 0; i = strings.LastIndex(text[:i], name) {
+		end := i + len(name)
+		if continuesName(i-1) || continuesName(end) {
+			continue
+		}
+		if strings.HasSuffix(strings.TrimRight(text[:i], " *"), "function") || assignedFunction.MatchString(text[end:min(end+200, len(text))]) {
+			return i
+		}
+	}
+	return -1
+}

@@ -1,0 +1,162 @@
+package devtools
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"path"
+	"strings"
+	"time"
+
+	"mcp-server-webdriver/webdriver"
+)
+
+// How long sources, bodies and the page are waited for. What has not come by then is left out.
+const (
+	findingsPatience = 1500 * time.Millisecond
+	reportPatience   = 5 * time.Second
+)
+
+// maxLineText leaves out minified lines, which tell nothing.
+const maxLineText = 160
+
+// Position is a place in a file. Lines and columns count from 1.
+type Position struct {
+	URL      string `json:"url"`
+	Line     int    `json:"line"`
+	Column   int    `json:"column,omitempty"`
+	Function string `json:"function,omitempty"`
+	// Text is the line, where it is known and short.
+	Text string `json:"text,omitempty"`
+
+	library bool
+}
+
+// String gives "function url:line".
+func (p Position) String() string {
+	return strings.TrimSpace(fmt.Sprintf("%s %s:%d", p.Function, p.URL, p.Line))
+}
+
+// Relative shortens the position's URL as [ShortURL] does.
+func (p Position) Relative(pageURL string) Position {
+	p.URL = ShortURL(pageURL, p.URL)
+	return p
+}
+
+// ShortURL gives only the path of a URL of the page's own origin, or of a bundler's name for a source.
+func ShortURL(pageURL, address string) string {
+	if name, ok := strings.CutPrefix(address, "webpack://"); ok {
+		_, name, _ = strings.Cut(name, "/")
+		return path.Clean(name)
+	}
+	if page, err := url.Parse(pageURL); err == nil && page.Host != "" {
+		if rest, ok := strings.CutPrefix(address, page.Scheme+"://"+page.Host+"/"); ok {
+			return "/" + rest
+		}
+	}
+	return address
+}
+
+// Original follows a position in a script or stylesheet through its source map.
+// Without one it gives p itself. Either way it adds the line's text if it can.
+func (r *Recorder) Original(ctx context.Context, tab *webdriver.Tab, p Position) Position {
+	l, done := r.newLocator(ctx, tab, reportPatience)
+	defer done()
+	return l.original(p)
+}
+
+// locator finds original positions for one call, within one deadline.
+type locator struct {
+	ctx      context.Context
+	recorder *Recorder
+	tab      *webdriver.Tab
+	pageURL  string
+	files    map[string]*sourceFile
+	known    map[Position]Position
+}
+
+func (r *Recorder) newLocator(ctx context.Context, tab *webdriver.Tab, patience time.Duration) (*locator, context.CancelFunc) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	return &locator{ctx: ctx, recorder: r, tab: tab, pageURL: tab.URL(), files: map[string]*sourceFile{}, known: map[Position]Position{}}, cancel
+}
+
+// file gives nil for a file that cannot be had in time.
+func (l *locator) file(url string) *sourceFile {
+	// Firefox calls evaluated code "file.js line 2 > eval".
+	if l.files[url] == nil && l.ctx.Err() == nil && !strings.Contains(url, " ") {
+		l.files[url] = l.recorder.sourceFile(l.tab, url)
+	}
+	f := l.files[url]
+	if f == nil {
+		return nil
+	}
+	select {
+	case <-f.ready:
+	case <-l.ctx.Done():
+	}
+	select {
+	case <-f.ready:
+		return f
+	default:
+		return nil
+	}
+}
+
+func (l *locator) original(p Position) Position {
+	found, ok := l.known[p]
+	if ok {
+		return found
+	}
+	found = p
+	if f := l.file(p.URL); f != nil {
+		found.Text = lineAt(f.lines, p.Line)
+		if f.sourceMap != nil {
+			if mapped, ok := f.sourceMap.lookup(p.Line, p.Column); ok {
+				found = mapped
+				found.library = found.library || isLibrary(found.URL)
+				if found.Function = ""; !found.library {
+					found.Function = f.originalFunction(p)
+				}
+			}
+		}
+	}
+	if found.Text = strings.TrimSpace(found.Text); len(found.Text) > maxLineText {
+		found.Text = ""
+	}
+	found.Text = l.recorder.showStart(found.Text, 2*maxLineText)
+	found.library = found.library || isLibrary(found.URL)
+	l.known[p] = found
+	return found
+}
+
+func isLibrary(url string) bool { return strings.Contains(url, "node_modules/") }
+
+// blame gives the innermost frame that is not a library's, or else the innermost.
+func (l *locator) blame(stack []Position) Position {
+	for _, frame := range stack {
+		if p := l.original(frame); !p.library {
+			return p
+		}
+	}
+	if len(stack) == 0 {
+		return Position{}
+	}
+	return l.original(stack[0])
+}
+
+// trace writes a stack with each run of library frames folded to a line.
+func (l *locator) trace(stack []Position) string {
+	var lines []string
+	folded := 0
+	for _, frame := range stack {
+		p := l.original(frame)
+		if !p.library {
+			folded = 0
+		} else if folded++; folded > 1 {
+			lines[len(lines)-1] = fmt.Sprintf("… %d library frames", folded)
+			continue
+		}
+		lines = append(lines, fmt.Sprintf("at %s:%d", p.Relative(l.pageURL), p.Column))
+	}
+	return strings.Join(lines, "\n")
+}
