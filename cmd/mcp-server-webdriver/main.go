@@ -1,0 +1,97 @@
+// Command mcp-server-webdriver is an MCP server that drives Firefox and says why a page is broken.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"mcp-server-webdriver/internal/setup"
+	"mcp-server-webdriver/tools"
+)
+
+// runner is what a command does.
+type runner interface {
+	Flags(*pflag.FlagSet)
+	Run(ctx context.Context, args []string, stdin io.Reader, stdout io.Writer) error
+}
+
+type command struct {
+	name, usage, summary string
+	runner               runner
+}
+
+func rootCommand() command {
+	return command{tools.Name, "[flags]", "MCP server that drives Firefox and says why a page is broken", new(serveCommand)}
+}
+
+func subcommands() []command {
+	return []command{
+		{"setup", "[flags] [-- server flags]", "Register the server with MCP clients", new(setup.Command)},
+		{"manual", "man|bash|zsh|fish|tools", "Print the man page, a shell's completions or the tool reference", new(manualCommand)},
+	}
+}
+
+// exitCode ends the program with no further message.
+type exitCode int
+
+func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) }
+
+// usageError is a mistake on the command line or in the environment.
+type usageError struct{ error }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	// A client that goes away must end the server through its clean-up, not at the next write.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	err := run(ctx, os.Args[1:])
+	stop()
+	if code, ok := errors.AsType[exitCode](err); ok {
+		os.Exit(int(code))
+	}
+	if _, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintf(os.Stderr, "%s: %v\nSee %[1]s --help.\n", tools.Name, err)
+		os.Exit(2)
+	}
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", tools.Name, err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string) error {
+	chosen, all := rootCommand(), subcommands()
+	if i := slices.IndexFunc(all, func(c command) bool { return len(args) > 0 && c.name == args[0] }); i >= 0 {
+		chosen, args = all[i], args[1:]
+	}
+	flags := chosen.flagSet()
+	// Help wins wherever it stands, even after a mistake.
+	own := args
+	if end := slices.Index(args, "--"); end >= 0 {
+		own = args[:end]
+	}
+	if slices.Contains(own, "-h") || slices.Contains(own, "--help") {
+		printHelp(os.Stdout, chosen, flags)
+		return nil
+	}
+	if err := flags.Parse(args); err != nil {
+		return usageError{err}
+	}
+	return chosen.runner.Run(ctx, flags.Args(), os.Stdin, os.Stdout)
+}
+
+func (c command) flagSet() *pflag.FlagSet {
+	flags := pflag.NewFlagSet(c.name, pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.SortFlags = false
+	c.runner.Flags(flags)
+	flags.BoolP("help", "h", false, "show this help")
+	return flags
+}

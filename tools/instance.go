@@ -1,0 +1,156 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"sync"
+	"time"
+
+	"mcp-server-webdriver/devtools"
+	"mcp-server-webdriver/internal/proxy"
+	"mcp-server-webdriver/webdriver"
+)
+
+// startTimeout is longer than a call's, so that a slow start serves the next call.
+const startTimeout = 2 * time.Minute
+
+// instance is one life of the browser, with all that lasts as long.
+type instance struct {
+	life    context.Context // its cause says why the browser is gone
+	end     context.CancelCauseFunc
+	ready   chan struct{} // closed once err, or else browser and recorder, are set
+	stopped chan struct{} // closed once nothing is left
+
+	err      error
+	browser  *webdriver.Browser
+	recorder *devtools.Recorder
+
+	opening sync.Mutex // keeps two calls from each making a tab for one session
+
+	mu    sync.Mutex
+	turns map[*webdriver.Tab]chan struct{}
+}
+
+// start runs under the host's life, not a call's.
+func (h *Host) start(previous *instance, headed bool) *instance {
+	in := &instance{ready: make(chan struct{}), stopped: make(chan struct{}), turns: map[*webdriver.Tab]chan struct{}{}}
+	in.life, in.end = context.WithCancelCause(h.life)
+	go func() {
+		defer close(in.stopped)
+		if previous != nil {
+			<-previous.stopped // it may hold the profile
+		}
+		if err := in.run(h, headed); err != nil {
+			// Nothing from a page is in a failure to start.
+			in.err = problemf("Firefox could not be started: %v", err)
+			in.end(in.err)
+			close(in.ready)
+		}
+	}()
+	return in
+}
+
+// run starts the browser, and returns when it has ended and been cleaned up after.
+func (in *instance) run(h *Host, headed bool) error {
+	ctx, cancel := context.WithTimeout(in.life, startTimeout)
+	defer cancel()
+	options, filter, err := h.browserOptions(headed)
+	if err != nil {
+		return err
+	}
+	if filter != nil {
+		defer filter.Close()
+	}
+	browser, err := webdriver.Launch(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer h.policy.ProtectPorts(browser.Info().ControlPorts...)()
+	defer browser.Close()
+	h.policy.ProtectPath(browser.Info().ProfileDir)
+	recorder, err := devtools.Record(ctx, browser, devtools.Options{Client: h.client, OnHeader: h.masker.Learn, Mask: h.masker.Text})
+	if err != nil {
+		return err
+	}
+	in.browser, in.recorder = browser, recorder
+	close(in.ready)
+	select {
+	case <-browser.Done():
+		in.end(errDied)
+	case <-in.life.Done():
+	}
+	return nil
+}
+
+const errDied problem = "Firefox had died"
+
+func (h *Host) browserOptions(headed bool) (o webdriver.Options, filter *proxy.Proxy, err error) {
+	s := h.settings
+	o = webdriver.Options{
+		Firefox: s.Firefox, Viewport: s.Viewport, AcceptInsecureCerts: s.AcceptInsecureCerts,
+		Policy: h.policy, Credentials: h.credentials.For,
+	}
+	o.Firefox.Headed = headed
+	if h.masker != nil {
+		o.OnPassword = h.masker.Remember
+	}
+	// With an output directory that cannot be written, all but downloads still works.
+	o.DownloadDir, _ = h.policy.DownloadDir()
+	var routing map[string]any
+	switch {
+	case proxy.Needed(h.policy, h.upstream):
+		if filter, err = proxy.Start(h.policy, h.upstream); err == nil {
+			routing, o.ProxyFailure = filter.Prefs(), filter.Failure
+		}
+	case h.upstream != nil:
+		routing, err = proxy.UpstreamPrefs(h.upstream)
+	}
+	o.Firefox.Prefs = map[string]any{}
+	maps.Copy(o.Firefox.Prefs, s.Firefox.Prefs)
+	maps.Copy(o.Firefox.Prefs, routing) // last, so that no --pref opens a way round the filter
+	return o, filter, err
+}
+
+func isClosed(signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
+	}
+}
+
+func (in *instance) isOver() bool {
+	if isClosed(in.ready) && in.err == nil && isClosed(in.browser.Done()) {
+		in.end(errDied)
+	}
+	return in.life.Err() != nil
+}
+
+func (in *instance) isUp() bool { return isClosed(in.ready) && !in.isOver() }
+
+func (in *instance) stop(reason string) {
+	in.end(problem(reason))
+	<-in.stopped
+}
+
+// takeTurn waits until no other call is using the tab.
+func (in *instance) takeTurn(ctx context.Context, tab *webdriver.Tab) (done func(), err error) {
+	in.mu.Lock()
+	maps.DeleteFunc(in.turns, func(other *webdriver.Tab, _ chan struct{}) bool { return other != tab && other.Closed() })
+	if in.turns[tab] == nil {
+		in.turns[tab] = make(chan struct{}, 1)
+	}
+	turn := in.turns[tab]
+	in.mu.Unlock()
+	select {
+	case turn <- struct{}{}:
+		return func() { <-turn }, nil
+	case <-ctx.Done():
+		if errors.Is(ctx.Err(), context.Canceled) {
+			return nil, ctx.Err()
+		}
+		return nil, problemf("Timeout after waiting for other calls on tab %s to end. Nothing was done", tab.Name())
+	}
+}

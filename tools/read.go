@@ -1,0 +1,134 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"mcp-server-webdriver/webdriver"
+)
+
+var _ = define(spec{
+	Name: "browser_snapshot", Set: Core,
+	Description: "The page's visible text and controls, with refs to act on, through frames and shadow roots.",
+	Details: "A control is `role \"name\" @ref state`, a table row is one line, and a frame's lines are indented. " +
+		"A ref lasts as long as its node, and is never reused.",
+}, func(ctx context.Context, c *call, in struct {
+	Selector        string `json:"selector"`
+	Query           string `json:"query" max:"1000" help:"Only the rows or blocks with this text"`
+	InteractiveOnly bool   `json:"interactive_only"`
+	paging
+}) error {
+	outline, err := c.Element(in.Selector).Snapshot(ctx, webdriver.SnapshotOptions{Query: in.Query, InteractiveOnly: in.InteractiveOnly})
+	switch {
+	case err != nil:
+		return err
+	case outline != "":
+		c.Show(outline)
+	case in.Query != "":
+		c.Say("Nothing visible has that text.")
+	case in.InteractiveOnly:
+		c.Say("No control is visible.")
+	default:
+		c.Say("Nothing is visible. devtools_report or devtools_explain may say why.")
+	}
+	c.tellDialog()
+	return nil
+})
+
+var (
+	_ = defineLocation("browser_get_title", "The page's title.", func(at webdriver.Location) string { return at.Title })
+	_ = defineLocation("browser_get_url", "The page's URL.", func(at webdriver.Location) string { return at.URL })
+)
+
+func defineLocation(name, description string, part func(webdriver.Location) string) *tool {
+	return define(spec{Name: name, Description: description, Set: Standard}, func(ctx context.Context, c *call, _ none) error {
+		at, err := c.Tab.Location(ctx)
+		return c.show(part(at), err)
+	})
+}
+
+// show makes text the reply, unless reading it failed.
+func (c *call) show(text string, err error) error {
+	if err == nil {
+		c.Show(text)
+	}
+	return err
+}
+
+var _ = define(spec{
+	Name: "browser_get_source", Set: Standard,
+	Description: "The HTML of the current DOM.",
+}, func(ctx context.Context, c *call, _ paging) error {
+	return c.show(c.Frame.Source(ctx))
+})
+
+var _ = define(spec{
+	Name: "browser_get_text", Set: Standard,
+	Description: "The visible text of the page or an element. article: only the main content, as Markdown.",
+}, func(ctx context.Context, c *call, in struct {
+	Selector string `json:"selector"`
+	Format   string `json:"format" enum:"text,markdown,article"`
+	paging
+}) error {
+	element := c.Element(in.Selector)
+	if in.Format == "" || in.Format == "text" {
+		return c.show(element.Text(ctx))
+	}
+	html, err := element.RenderedHTML(ctx)
+	if err != nil {
+		return err
+	}
+	// Markdown's escapes would hide a secret from the mask.
+	return c.show(markdown(c.masker.Text(html), in.Format == "article"))
+})
+
+var _ = define(spec{
+	Name: "browser_get_attribute", Set: Standard,
+	Description: "One attribute of an element: value is live, href and src are absolute, absent is empty.",
+}, func(ctx context.Context, c *call, in struct {
+	target
+	Attribute string `json:"attribute" required:"" max:"1000"`
+	paging
+}) error {
+	element := c.Frame.Locate(in.Selector)
+	value, err := element.Attribute(ctx, in.Attribute)
+	key := in.Attribute
+	// A hidden input or a meta element says by its name what its value is.
+	if lower := strings.ToLower(key); err == nil && (strings.HasSuffix(lower, "value") || lower == "content") {
+		key, err = element.Attribute(ctx, "name")
+	}
+	return c.show(c.masker.Keyed(key, value), err)
+})
+
+const defaultMatches = 50
+
+var _ = define(spec{
+	Name: "browser_find_elements", Set: Standard,
+	Description: "List the matches of a selector (50 unless limit says), with their text, attributes and refs.",
+}, func(ctx context.Context, c *call, in struct {
+	target
+	Limit int `json:"limit" min:"0" max:"10000"`
+	paging
+}) error {
+	matches, total, err := c.Frame.Locate(in.Selector).All(ctx, cmp.Or(in.Limit, defaultMatches))
+	if err != nil {
+		return err
+	}
+	type entry struct {
+		Index int `json:"index"`
+		webdriver.Summary
+	}
+	entries := make([]entry, len(matches))
+	for i, match := range matches {
+		match.Value = c.masker.Keyed(match.Name, match.Value)
+		entries[i] = entry{i, match}
+	}
+	// A limit that the agent set needs no remark.
+	if total > len(matches) && in.Limit == 0 {
+		c.notes = append(c.notes, fmt.Sprintf("%d elements match; raise limit for more than %d.", total, len(matches)))
+	}
+	return c.JSON(entries)
+})
+

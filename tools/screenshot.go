@@ -1,0 +1,154 @@
+package tools
+
+import (
+	"context"
+	"math"
+
+	"mcp-server-webdriver/webdriver"
+)
+
+// Below half size, text can no longer be read.
+const maxLegibleHeight = 2 * maxImageSide
+
+type screenshotArgs struct {
+	Selector string `json:"selector"`
+	SavePath string `json:"save_path" max:"4096" help:"In the output directory"`
+	FullPage bool   `json:"full_page" default:"true"`
+	Annotate bool   `json:"annotate" help:"Draw refs on it"`
+}
+
+var _ = define(spec{
+	Name: "browser_screenshot", Set: Core, Effect: browses,
+	Description: "An image of the page, the viewport or an element.",
+	Details: "The image is at most 1568 px on its long edge and 700 KB: a PNG, or a JPEG where that would be larger. " +
+		"A page taller than 3136 px is captured from the scroll position down. `save_path` gets a PNG of the whole, at full size.",
+}, func(ctx context.Context, c *call, in screenshotArgs) error {
+	if in.SavePath != "" {
+		if err := c.host.policy.CheckSave(in.SavePath); err != nil {
+			return err
+		}
+	}
+	s := shot{call: c, annotate: in.Annotate}
+	if in.Selector == "" && !in.FullPage && !in.Annotate {
+		return s.send(ctx, nil, nil, in.SavePath) // one round trip
+	}
+	whole, err := s.measure(ctx, in)
+	if err != nil {
+		return err
+	}
+	part := whole
+	if limit := max(maxLegibleHeight, whole.Width); whole.Height > limit {
+		part.Y = min(max(whole.Y, s.metrics.Viewport.Y), whole.Y+whole.Height-1)
+		part.Height = min(limit, whole.Y+whole.Height-part.Y)
+		c.Say("Too tall for one image: this is y=%.0f to %.0f of %.0f px. For the rest, browser_scroll and capture again, or pass save_path.",
+			part.Y, part.Y+part.Height, whole.Y+whole.Height)
+	}
+	saved := s.metrics.Capturable(whole)
+	if in.SavePath != "" && saved != whole {
+		c.Say("The file ends at %.0f px, the most that Firefox captures.", saved.Height)
+	}
+	return s.send(ctx, new(s.metrics.Capturable(part)), &saved, in.SavePath)
+})
+
+// shot is one screenshot being taken.
+type shot struct {
+	*call
+	annotate bool
+	metrics  webdriver.Metrics
+	controls []webdriver.ControlBox
+}
+
+// measure returns the area that was asked for.
+func (s *shot) measure(ctx context.Context, in screenshotArgs) (area webdriver.Rect, err error) {
+	if in.Selector != "" {
+		if area, err = s.Frame.Locate(in.Selector).Box(ctx); err != nil {
+			return area, err
+		}
+	}
+	if s.metrics, err = s.Tab.Metrics(ctx); err != nil {
+		return area, err
+	}
+	if in.Selector == "" {
+		if area = s.metrics.Viewport; in.FullPage {
+			area = s.metrics.Page
+		}
+	}
+	if s.annotate {
+		s.controls, err = s.Tab.ControlBoxes(ctx)
+	}
+	return area, err
+}
+
+// send replies with one area and saves another. Both are nil for the viewport.
+func (s *shot) send(ctx context.Context, shown, saved *webdriver.Rect, path string) error {
+	png, err := s.Tab.Screenshot(ctx, shown)
+	if err != nil {
+		return err
+	}
+	fitted, err := fitImage(png, s.labels(shown))
+	if err != nil {
+		return err
+	}
+	if path != "" {
+		if err := s.save(ctx, png, shown, saved, path); err != nil {
+			return err
+		}
+	}
+	s.Image(fitted.data, fitted.mimeType)
+	if fitted.scale < 1 {
+		s.Say("Screenshot, %dx%d, scaled to %.0f%%.", fitted.size.X, fitted.size.Y, math.Round(fitted.scale*100))
+	} else {
+		s.Say("Screenshot, %dx%d.", fitted.size.X, fitted.size.Y)
+	}
+	return nil
+}
+
+func (s *shot) save(ctx context.Context, png []byte, shown, saved *webdriver.Rect, path string) (err error) {
+	if saved != nil && *saved != *shown {
+		png, err = s.Tab.Screenshot(ctx, saved)
+	}
+	if err == nil && s.annotate {
+		png, err = annotatePNG(png, s.labels(saved))
+	}
+	if err != nil {
+		return err
+	}
+	return s.Save(path, png)
+}
+
+// labels places the controls in an area, as shares of its width.
+func (s *shot) labels(area *webdriver.Rect) []label {
+	var labels []label
+	for _, control := range s.controls {
+		x, y := control.X+s.metrics.Viewport.X-area.X, control.Y+s.metrics.Viewport.Y-area.Y
+		if x+control.Width > 0 && y+control.Height > 0 && x < area.Width && y < area.Height {
+			labels = append(labels, label{control.Ref, x / area.Width, y / area.Width, control.Width / area.Width, control.Height / area.Width})
+		}
+	}
+	return labels
+}
+
+// Save writes a file below the output directory, and says where.
+func (c *call) Save(path string, data []byte) error {
+	absolute, err := c.host.policy.Save(path, data)
+	if err == nil {
+		c.Say("Saved %d bytes to %s", len(data), own(absolute))
+	}
+	return err
+}
+
+var _ = define(spec{
+	Name: "browser_pdf", Set: Full, Effect: browses,
+	Description: "Print the page to a PDF in the output directory.",
+}, func(ctx context.Context, c *call, in struct {
+	SavePath string `json:"save_path" default:"page.pdf" max:"4096"`
+}) error {
+	if err := c.host.policy.CheckSave(in.SavePath); err != nil {
+		return err
+	}
+	pdf, err := c.Tab.PDF(ctx)
+	if err != nil {
+		return err
+	}
+	return c.Save(in.SavePath, pdf)
+})
