@@ -139,4 +139,3 @@ func (c *call) viewport(ctx context.Context, tab *webdriver.Tab) webdriver.Size 
 	m, _ := tab.Metrics(ctx)
 	return webdriver.Size{Width: int(m.Viewport.Width), Height: int(m.Viewport.Height)}
 }
-

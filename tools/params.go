@@ -103,7 +103,6 @@ func (p *param) schema() map[string]any {
 	return s
 }
 
-
 func (p *param) has(name string) bool {
 	return slices.ContainsFunc(p.fields, func(field *param) bool { return field.name == name })
 }

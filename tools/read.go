@@ -131,4 +131,3 @@ var _ = define(spec{
 	}
 	return c.JSON(entries)
 })
-

@@ -44,7 +44,7 @@ type reply struct {
 	said   []string
 	shown  []string
 	steps  []string // the finished replies of a batch
-	data   []byte // JSON, which is then the whole reply
+	data   []byte   // JSON, which is then the whole reply
 	image  *mcp.ImageContent
 	failed bool
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"mcp-server-webdriver/internal/doctor"
 	"mcp-server-webdriver/internal/setup"
 	"mcp-server-webdriver/tools"
 )
@@ -35,6 +36,7 @@ func rootCommand() command {
 func subcommands() []command {
 	return []command{
 		{"setup", "[flags] [-- server flags]", "Register the server with MCP clients", new(setup.Command)},
+		{"doctor", "[flags]", "Check Firefox, geckodriver and profiles, and say how to fix what is wrong", new(doctor.Command)},
 		{"manual", "man|bash|zsh|fish|tools", "Print the man page, a shell's completions or the tool reference", new(manualCommand)},
 	}
 }

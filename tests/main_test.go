@@ -1,0 +1,75 @@
+//go:build integration
+
+package tests
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"testing"
+)
+
+// manualDir has real pages, small to large, from Debian's python3.11-doc.
+const manualDir = "/usr/share/doc/python3.11/html"
+
+var (
+	binary  string // the server, built for this run
+	scratch string // removed after the run
+)
+
+func TestMain(m *testing.M) {
+	if err := runTests(m); err != nil {
+		fmt.Fprintln(os.Stderr, "FAIL:", err)
+		os.Exit(1)
+	}
+}
+
+func runTests(m *testing.M) (err error) {
+	if scratch, err = os.MkdirTemp("", "webdriver-tests-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	binary = filepath.Join(scratch, "mcp-server-webdriver")
+	build := exec.Command("go", "build", "-o", binary)
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		build.Args = append(build.Args, "-race")
+	}
+	build.Args = append(build.Args, "../cmd/mcp-server-webdriver")
+	if output, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("build: %w\n%s", err, output)
+	}
+	code := m.Run()
+	if err := closePool(); err != nil {
+		return err
+	}
+	if left := processesMarked(scratch); len(left) > 0 {
+		return fmt.Errorf("processes were left behind: %v", left)
+	}
+	if code != 0 {
+		return fmt.Errorf("some tests failed")
+	}
+	return nil
+}
+
+// needNodeModules installs the packages of tests/package.json if they are not there.
+func needNodeModules(t testing.TB) {
+	t.Helper()
+	if err := installNodeModules(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+var installNodeModules = sync.OnceValue(func() error {
+	wanted, _ := os.Stat("package-lock.json")
+	if installed, err := os.Stat("node_modules/.package-lock.json"); err == nil && !installed.ModTime().Before(wanted.ModTime()) {
+		return nil
+	}
+	if output, err := exec.Command("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund").CombinedOutput(); err != nil {
+		return fmt.Errorf("npm ci: %w\n%s", err, output)
+	}
+	return nil
+})
