@@ -104,7 +104,7 @@ func TestFormWithSelectAndUpload(t *testing.T) {
 		"/send": "Thanks",
 	})
 	s := browse(t, site.URL)
-	file := filepath.Join(s.dir, "letter.txt")
+	file := filepath.Join(s.dir, "tmp", "letter.txt")
 	if err := os.WriteFile(file, []byte("the letter"), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -10,9 +10,9 @@ import (
 
 // Dialog is an alert, confirm, prompt or beforeunload dialog.
 type Dialog struct {
-	Type    string
-	Message string
-	context string
+	Type                 string
+	Message              string
+	context, defaultText string
 }
 
 func (d Dialog) String() string {
@@ -46,7 +46,7 @@ func (t *Tab) answerDialog(ctx context.Context, accept bool, text *string) (Outc
 	if dialog == nil {
 		return Outcome{}, none
 	}
-	params := bidi.Params{"context": dialog.context, "accept": accept}
+	params := bidi.Params{"context": dialog.context, "accept": accept, "userText": dialog.defaultText}
 	if text != nil {
 		if dialog.Type != "prompt" {
 			return Outcome{}, failure(ErrInvalid, "Only a prompt takes text. Answer this dialog without it").showing(dialog.String())
@@ -73,7 +73,7 @@ func (t *Tab) trackDialog(method string, prompt *bidi.UserPrompt) {
 		t.dialog = nil
 		return
 	}
-	dialog := &Dialog{Type: prompt.Type, Message: prompt.Message, context: prompt.Context}
+	dialog := &Dialog{Type: prompt.Type, Message: prompt.Message, context: prompt.Context, defaultText: prompt.DefaultValue}
 	if !t.dismissDialogs {
 		t.dialog = dialog
 		if t.action != nil {
