@@ -111,12 +111,12 @@ type Counts struct {
 	Requests int `json:"network"`
 }
 
-// Counts gives the entries held for these tabs, or for all if none is named.
+// Counts gives the entries held for these tabs, or for all if tabs is nil.
 func (r *Recorder) Counts(tabs ...*webdriver.Tab) Counts {
 	return r.count(tabs, func(*tabRecord) {})
 }
 
-// Clear forgets the entries of these tabs, or of all if none is named, and counts them.
+// Clear forgets the entries of these tabs, or of all if tabs is nil, and counts them.
 func (r *Recorder) Clear(tabs ...*webdriver.Tab) Counts {
 	return r.count(tabs, func(t *tabRecord) { *t = tabRecord{page: t.page, latestHop: map[string]*exchange{}} })
 }
@@ -125,7 +125,7 @@ func (r *Recorder) count(tabs []*webdriver.Tab, then func(*tabRecord)) (total Co
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for tab, t := range r.tabs {
-		if len(tabs) == 0 || slices.Contains(tabs, tab) {
+		if tabs == nil || slices.Contains(tabs, tab) {
 			total.Console += len(t.logs.items) + len(t.complaints.items)
 			total.Errors += len(t.errors.items)
 			total.Requests += len(t.requests.items)

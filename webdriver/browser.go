@@ -71,6 +71,7 @@ type Browser struct {
 	life    context.Context
 
 	sessionChange sync.Mutex // held, as well as mu, to write sessions
+	addonUse      sync.Mutex // there is one add-on at a time
 	tabClosing    sync.Mutex // keeps two closers from each leaving the last tab to the other
 
 	mu           sync.Mutex
@@ -87,15 +88,20 @@ type Browser struct {
 
 // Launch starts Firefox with one blank tab. ctx bounds the start only; call [Browser.Close] when done.
 func Launch(ctx context.Context, o Options) (*Browser, error) {
-	o.Firefox.Capabilities = o.Capabilities()
-	if !o.Firefox.Headed {
-		o.Viewport = cmp.Or(o.Viewport, DefaultViewport)
-	}
+	o = o.forNewBrowser()
 	session, err := firefox.Launch(ctx, o.Firefox)
 	if err != nil {
 		return nil, err
 	}
 	return Connect(ctx, session, o)
+}
+
+func (o Options) forNewBrowser() Options {
+	o.Firefox.Capabilities = o.Capabilities()
+	if !o.Firefox.Headed {
+		o.Viewport = cmp.Or(o.Viewport, DefaultViewport)
+	}
+	return o
 }
 
 // Connect takes over a session that was made with o.Capabilities(). It closes the session if it fails.
@@ -121,7 +127,14 @@ func (b *Browser) setUp(ctx context.Context) error {
 		if err := b.Command(ctx, "session.subscribe", bidi.Params{"events": bidi.KnownEvents()}, nil); err != nil {
 			return err
 		}
-		return errors.Join(b.intercept(ctx), b.readTree(ctx))
+		return b.readTree(ctx)
+	})
+	if b.Info().Attached {
+		return steps.Wait()
+	}
+	steps.Go(func() error {
+		_, err := b.intercept(ctx)
+		return err
 	})
 	steps.Go(func() error { return b.applyViewport(ctx, defaultUserContext) })
 	steps.Go(func() error {

@@ -27,8 +27,9 @@ func (d Dialog) String() string {
 func (t *Tab) Dialog() *Dialog { return guarded(t.owner, &t.dialog) }
 
 // DismissDialogs makes the tab, and those it opens, dismiss each dialog and
-// leave a [Notice] of it. A page that asks whether to leave is left.
-func (t *Tab) DismissDialogs(on bool) { t.owner.locked(func() { t.dismissDialogs = on }) }
+// leave a [Notice] of it. A page that asks whether to leave is left. It has no
+// effect on a person's tab.
+func (t *Tab) DismissDialogs(on bool) { t.owner.locked(func() { t.dismissDialogs = on && !t.persons }) }
 
 // AcceptDialog presses OK. A prompt gets text, or keeps its default if that is nil.
 func (t *Tab) AcceptDialog(ctx context.Context, text *string) (Outcome, error) {

@@ -107,6 +107,9 @@ func (f *Frame) Command(ctx context.Context, method string, params, result any) 
 }
 
 func (f *Frame) commandWhile(ctx, life context.Context, method string, params, result any) error {
+	if err := f.admit(ctx, method); err != nil {
+		return err
+	}
 	ctx, cancel := until(ctx, life)
 	defer cancel(nil)
 	watchdog := time.AfterFunc(stuckSuspicion, func() {

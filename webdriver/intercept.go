@@ -11,13 +11,19 @@ import (
 const maxAuthAttempts = 64
 
 // intercept makes Firefox hold each request for route. Its URL patterns cannot
-// say "documents only", so a policy has all requests held.
-func (b *Browser) intercept(ctx context.Context) error {
+// say "documents only", so a policy has all requests held. It binds these tabs, or all.
+func (b *Browser) intercept(ctx context.Context, contexts ...string) (id string, err error) {
 	phases := []string{"authRequired"}
 	if b.options.Policy != nil {
 		phases = append(phases, "beforeRequestSent")
 	}
-	return b.Command(ctx, "network.addIntercept", bidi.Params{"phases": phases}, nil)
+	params := bidi.Params{"phases": phases}
+	if len(contexts) > 0 {
+		params["contexts"] = contexts
+	}
+	var added struct{ Intercept string }
+	err = b.Command(ctx, "network.addIntercept", params, &added)
+	return added.Intercept, err
 }
 
 // route lets a held request go on, or not. frame may be nil.

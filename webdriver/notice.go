@@ -72,6 +72,8 @@ func (f *Frame) trackDownload(method string, download *bidi.Download) {
 	}
 	if download.Status == "complete" {
 		told.notify(Notice{Kind: Downloaded, Detail: download.Filepath})
+	} else if t.owner.Info().Remote {
+		told.notify(Notice{Kind: DownloadFailed, Detail: download.URL + " (a remote Firefox cannot save files on this machine)"})
 	} else {
 		told.notify(Notice{Kind: DownloadFailed, Detail: download.URL})
 	}

@@ -45,11 +45,15 @@ type Tab struct {
 	action         *action // under way
 	interrupted    *action // by the open dialog
 	notices        []Notice
+	persons        bool
+	policing       string // the tab's own intercept, in an attached browser
 }
+
+func tabName(number int) string { return fmt.Sprintf("t%d", number) }
 
 func (b *Browser) addTab(info bidi.ContextInfo) *Tab {
 	b.tabCount++
-	t := &Tab{owner: b, name: fmt.Sprintf("t%d", b.tabCount), userContext: info.UserContext, opened: b.tick()}
+	t := &Tab{owner: b, name: tabName(b.tabCount), userContext: info.UserContext, opened: b.tick(), persons: b.Info().Attached}
 	t.Frame = &Frame{tab: t, id: info.Context, url: info.URL}
 	t.life, t.end = context.WithCancelCause(b.life)
 	t.process, t.crash = context.WithCancelCause(t.life)
@@ -57,6 +61,10 @@ func (b *Browser) addTab(info bidi.ContextInfo) *Tab {
 		t.opener, t.dismissDialogs = opener.tab, opener.tab.dismissDialogs
 		t.opener.notify(Notice{Kind: TabOpened, Tab: t})
 		b.front = t
+		if t.persons && !t.opener.persons {
+			t.persons = false
+			go func() { _ = t.adopt(t.life) }() // it fails if the tab has closed again
+		}
 	}
 	if len(b.tabs) == 0 {
 		b.front = t
@@ -90,10 +98,15 @@ func (b *Browser) NewTab(ctx context.Context, session string) (*Tab, error) {
 		return nil, err
 	}
 	created.UserContext, created.URL = userContext, "about:blank"
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.addContext(created)
-	return b.frames[created.Context].tab, nil
+	var t *Tab
+	b.locked(func() {
+		b.addContext(created)
+		t = b.frames[created.Context].tab
+	})
+	if b.Info().Attached {
+		err = t.adopt(ctx)
+	}
+	return t, err
 }
 
 func (b *Browser) userContextOf(ctx context.Context, session string) (string, error) {
@@ -201,6 +214,9 @@ func (t *Tab) Close(ctx context.Context) error {
 		if _, err := b.NewTab(ctx, ""); err != nil {
 			return err
 		}
+	}
+	if t.IsPersons() {
+		return t.closeWithConsent(ctx)
 	}
 	err := b.Command(ctx, "browsingContext.close", bidi.Params{"context": t.id}, nil)
 	if err != nil && !errors.Is(err, bidi.NoSuchFrame) {

@@ -20,7 +20,9 @@ func (e *Element) Upload(ctx context.Context, paths ...string) (Outcome, error) 
 		if info, statErr := os.Stat(path); err != nil || statErr != nil || !info.Mode().IsRegular() {
 			return Outcome{}, failure(ErrInvalid, "%s is not a file that can be read", path)
 		}
-		files[i] = absolute
+		if files[i], err = e.frame.browser().session.SendFile(ctx, absolute); err != nil {
+			return Outcome{}, failure(ErrInvalid, "The WebDriver server did not take the file, so it cannot be uploaded there").showing(err.Error())
+		}
 	}
 	return e.frame.tab.act(ctx, func(ctx context.Context, a *action) error {
 		input, err := e.fileInput(ctx, a)
@@ -45,6 +47,9 @@ func (e *Element) fileInput(ctx context.Context, a *action) (*bidi.FileDialog, e
 	}
 	if len(inputs) > 0 {
 		return &bidi.FileDialog{InContext: bidi.InContext{Context: frame.id}, Element: &inputs[0]}, a.watchTop(ctx, frame)
+	}
+	if frame.browser().Info().Attached {
+		return nil, e.named(failure(ErrInvalid, "is not a file input, and a click would open a file picker on the person's screen. Give the input itself, even a hidden one").showing(a.target))
 	}
 	a.target, err = e.click(ctx, a, ClickOptions{})
 	a.acted = false // nothing is uploaded yet, whatever interrupts

@@ -25,7 +25,7 @@ type login struct{ user, password string }
 // Blank lines and lines that start with "#" are skipped. Its errors never
 // quote the file, which holds passwords.
 func LoadCredentials(file string) (*Credentials, error) {
-	path, err := absolute(file)
+	path, err := Absolute(file)
 	if err != nil {
 		return nil, fmt.Errorf("--http-auth-file: %w", err)
 	}

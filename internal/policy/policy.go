@@ -40,8 +40,16 @@ type Policy struct {
 	outputDir    string
 	stateDir     string
 
+	// workDir and tempDir are the client's. Empty means this process's.
+	workDir, tempDir string
+
 	resolver *net.Resolver
-	names    nameCache
+	*state
+}
+
+// state is what all clients of a policy have in common.
+type state struct {
+	names nameCache
 
 	mu        sync.Mutex
 	ports     map[int]int // how many holders protect each port
@@ -75,7 +83,7 @@ func New(config Config) (*Policy, error) {
 		blockPrivate: config.BlockPrivate,
 		stateDir:     filepath.Join(xdg.StateHome, "mcp-server-webdriver"),
 		resolver:     net.DefaultResolver,
-		ports:        map[int]int{},
+		state:        &state{ports: map[int]int{}},
 	}
 	var err error
 	if p.hosts, err = parseHostPatterns(config.AllowHosts); err != nil {
@@ -85,14 +93,14 @@ func New(config Config) (*Policy, error) {
 		if strings.TrimSpace(dir) == "" {
 			continue
 		}
-		if dir, err = absolute(dir); err != nil {
+		if dir, err = Absolute(dir); err != nil {
 			return nil, fmt.Errorf("--allow-dir: %w", err)
 		}
 		p.allowDirs = append(p.allowDirs, dir)
 	}
 	p.outputDir = filepath.Join(p.stateDir, "output")
 	if config.OutputDir != "" {
-		if p.outputDir, err = absolute(config.OutputDir); err != nil {
+		if p.outputDir, err = Absolute(config.OutputDir); err != nil {
 			return nil, fmt.Errorf("--output-dir: %w", err)
 		}
 	}
@@ -100,6 +108,13 @@ func New(config Config) (*Policy, error) {
 		p.ProtectPath(path)
 	}
 	return p, nil
+}
+
+// ForClient returns the same policy for a client that runs in another process, with these directories.
+func (p *Policy) ForClient(workDir, tempDir string) *Policy {
+	same := *p
+	same.workDir, same.tempDir = workDir, tempDir
+	return &same
 }
 
 // ProtectPorts refuses these ports on this machine's own addresses until
@@ -124,7 +139,7 @@ func (p *Policy) ProtectPath(path string) {
 	if path == "" {
 		return
 	}
-	if full, err := absolute(path); err == nil {
+	if full, err := Absolute(path); err == nil {
 		path = full
 	}
 	p.mu.Lock()
@@ -159,8 +174,8 @@ func (p *Policy) Scope() string {
 	return scope
 }
 
-// absolute also expands "~", since MCP clients start servers without a shell.
-func absolute(path string) (string, error) {
+// Absolute makes a path from the command line absolute. It also expands "~", since MCP clients start servers without a shell.
+func Absolute(path string) (string, error) {
 	if !startsAtHome(path) {
 		return filepath.Abs(path)
 	}

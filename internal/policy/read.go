@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -31,7 +32,7 @@ func (p *Policy) CheckUpload(path string) (realPath string, err error) {
 	}
 	full, err := p.inOutputDir(path)
 	if err != nil || !exists(full) {
-		if full, err = absolute(path); err != nil {
+		if full, err = within(p.workDir, path); err != nil {
 			return "", err
 		}
 	}
@@ -85,7 +86,7 @@ func (p *Policy) readRule(realPath string, dirs []string, outside string) string
 // home directory: clients often start servers in "/" or "~".
 func (p *Policy) uploadDirs() []string {
 	dirs := append([]string{p.outputDir}, p.allowDirs...)
-	for _, dir := range []string{".", os.TempDir()} {
+	for _, dir := range []string{p.workDir, cmp.Or(p.tempDir, os.TempDir())} {
 		dir, err := filepath.Abs(dir)
 		if err != nil {
 			continue

@@ -87,11 +87,13 @@ func (p *Policy) placeOutput(path string) (dir, relative string, err error) {
 }
 
 // inOutputDir makes a path absolute, starting from the output directory.
-func (p *Policy) inOutputDir(path string) (string, error) {
-	if filepath.IsAbs(path) || startsAtHome(path) {
-		return absolute(path)
+func (p *Policy) inOutputDir(path string) (string, error) { return within(p.outputDir, path) }
+
+func within(dir, path string) (string, error) {
+	if !filepath.IsAbs(path) && !startsAtHome(path) {
+		path = filepath.Join(dir, path)
 	}
-	return filepath.Join(p.outputDir, path), nil
+	return Absolute(path)
 }
 
 // The ledger has one file for each saved file: its name is the SHA-256 of the

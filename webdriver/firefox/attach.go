@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -34,14 +35,15 @@ func Attach(ctx context.Context, address string, capabilities map[string]any) (*
 	if setting := prefWritingCapability(capabilities); setting != "" {
 		return nil, fmt.Errorf("%s would change the prefs of the running Firefox: do without it, or do not attach", setting)
 	}
-	addresses := []string{address}
-	if address == "" {
-		addresses = append(advertisedAddresses(), strconv.Itoa(DefaultPort))
+	socket, err := Locate(ctx, address)
+	if err != nil {
+		return nil, err
 	}
 	return open(func(s *Session) error {
-		if err := s.dialFirst(ctx, addresses); err != nil {
-			return err
+		if err := s.dial(ctx, socket.String()); err != nil {
+			return fmt.Errorf("found no Firefox to attach to, but another program: %w", err)
 		}
+		s.addControlPort(socket.Host)
 		s.Info.Attached = true
 		// Set before the session is asked for: one that is granted too late would lock everyone out.
 		s.onClose(func() error { s.endBiDiSession(); return nil })
@@ -54,20 +56,28 @@ func Attach(ctx context.Context, address string, capabilities map[string]any) (*
 	})
 }
 
-func (s *Session) dialFirst(ctx context.Context, addresses []string) error {
+// Locate returns the socket that [Attach] would use, in one spelling for all ways to write its address.
+func Locate(ctx context.Context, address string) (*url.URL, error) {
+	addresses := []string{address}
+	if address == "" {
+		addresses = append(advertisedAddresses(), strconv.Itoa(DefaultPort))
+	}
 	var problems error
 	for _, address := range addresses {
-		socket, err := socketURL(address)
+		socket, err := SocketURL(address)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if err = s.dial(ctx, socket.String()); err == nil {
-			s.addControlPort(socket.Host)
-			return nil
+		probe, err := new(net.Dialer).DialContext(ctx, "tcp", socket.Host)
+		if err == nil {
+			if socket.Scheme == "ws" { // a certificate is for the name
+				socket.Host = probe.RemoteAddr().String()
+			}
+			return socket, probe.Close()
 		}
 		problems = errors.Join(problems, err)
 	}
-	return fmt.Errorf("found no Firefox to attach to; quit Firefox and start it with `mcp-server-webdriver launch`, which opens its debugging port: %w", problems)
+	return nil, fmt.Errorf("found no Firefox to attach to; quit Firefox and start it with `mcp-server-webdriver launch`, which opens its debugging port: %w", problems)
 }
 
 func (s *Session) endBiDiSession() {
@@ -79,7 +89,8 @@ func (s *Session) endBiDiSession() {
 	}
 }
 
-func socketURL(address string) (*url.URL, error) {
+// SocketURL reads the address of a debugging port.
+func SocketURL(address string) (*url.URL, error) {
 	text := address
 	if _, err := strconv.Atoi(text); err == nil {
 		text = ":" + text

@@ -1,0 +1,116 @@
+// The background script of an add-on that is installed for one request. It
+// answers in the blank tab whose title is the mailbox's name.
+
+interface Tab {
+  id: number;
+  windowId: number;
+  groupId: number;
+  index: number;
+  pinned: boolean;
+  discarded: boolean;
+  url: string;
+}
+
+interface Group {
+  id: number;
+  title: string;
+  color: string;
+}
+
+declare const browser: {
+  tabs: {
+    query(filter: { title?: string }): Promise<Tab[]>;
+    get(id: number): Promise<Tab>;
+    update(id: number, change: { pinned: boolean }): Promise<Tab>;
+    move(ids: number[], to: { windowId: number; index: number }): Promise<unknown>;
+    group(options: { tabIds: number[]; groupId?: number; createProperties?: { windowId: number } }): Promise<number>;
+    ungroup(ids: number[]): Promise<void>;
+    executeScript(id: number, script: { code: string; matchAboutBlank: boolean }): Promise<unknown>;
+  };
+  tabGroups: {
+    query(filter: object): Promise<Group[]>;
+    get(id: number): Promise<Group>;
+    update(id: number, change: { title?: string; color?: string }): Promise<Group>;
+  };
+  history: {
+    search(query: { text: string; startTime: number; maxResults: number }): Promise<unknown[]>;
+  };
+};
+
+/** WebDriver and add-ons number tabs differently, so a tab is told as the nth of those with its URL. */
+interface TabAddress {
+  url: string;
+  nth: number;
+  of: number;
+}
+
+interface Arrangement {
+  tabs: TabAddress[];
+  group?: string;
+  ungroup?: boolean;
+  color?: string;
+  pinned?: boolean;
+  index?: number;
+}
+
+const noGroup = -1;
+
+async function findTabs(addresses: TabAddress[], mailbox: Tab): Promise<Tab[]> {
+  const all = (await browser.tabs.query({})).filter((tab) => !tab.discarded && tab.id !== mailbox.id);
+  return addresses.map(({ url, nth, of }) => {
+    const alike = all.filter((tab) => tab.url === url);
+    if (alike.length !== of) throw new Error("a tab is loading, or is in a private window, and nothing was changed");
+    return alike[nth];
+  });
+}
+
+async function arrange(wanted: Arrangement, mailbox: Tab) {
+  const tabs = await findTabs(wanted.tabs, mailbox);
+  const tabIds = tabs.map((tab) => tab.id);
+  const { windowId } = tabs[0];
+  if (wanted.ungroup) await browser.tabs.ungroup(tabIds);
+  if (wanted.pinned !== undefined) {
+    for (const id of tabIds) await browser.tabs.update(id, { pinned: wanted.pinned });
+  }
+  if (wanted.index !== undefined) await browser.tabs.move(tabIds, { windowId, index: wanted.index });
+  if (wanted.group) {
+    const known = (await browser.tabGroups.query({})).find((group) => group.title === wanted.group);
+    const id = await browser.tabs.group(known ? { tabIds, groupId: known.id } : { tabIds, createProperties: { windowId } });
+    await browser.tabGroups.update(id, { title: wanted.group, color: wanted.color });
+  }
+  const spare = await browser.tabs.get(mailbox.id);
+  return Promise.all(
+    tabIds.map(async (id) => {
+      const tab = await browser.tabs.get(id);
+      const group = tab.groupId === noGroup ? undefined : await browser.tabGroups.get(tab.groupId);
+      const index = tab.index - Number(tab.windowId === spare.windowId && tab.index > spare.index);
+      return { index, pinned: tab.pinned, group: group?.title, color: group?.color };
+    }),
+  );
+}
+
+interface Request {
+  mailbox: string;
+  arrange?: Arrangement;
+  history: Parameters<typeof browser.history.search>[0];
+}
+
+async function findMailbox(title: string): Promise<Tab> {
+  for (;;) {
+    const [tab] = await browser.tabs.query({ title });
+    if (tab) return tab;
+    await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+}
+
+export async function answer(request: Request) {
+  const mailbox = await findMailbox(request.mailbox);
+  let reply: object;
+  try {
+    reply = { result: await (request.arrange ? arrange(request.arrange, mailbox) : browser.history.search(request.history)) };
+  } catch (error) {
+    reply = { error: (error as Error).message };
+  }
+  const code = `document.documentElement.dataset.reply = ${JSON.stringify(JSON.stringify(reply))}; 0`;
+  await browser.tabs.executeScript(mailbox.id, { code, matchAboutBlank: true });
+}
