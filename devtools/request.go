@@ -120,7 +120,8 @@ func (r *Recorder) RequestDetails(ctx context.Context, id string) (RequestDetail
 		}
 		ctx, cancel := context.WithTimeout(ctx, reportPatience)
 		defer cancel()
-		details := r.details(ctx, &found[0], page)
+		details := r.details(&found[0], page)
+		details.RequestBody, details.ResponseBody = r.bodies(ctx, &found[0])
 		if hops, _ := r.exchanges(tab, func(e *exchange) bool { return e.request.ID == found[0].request.ID }); len(hops) > 1 {
 			for i := range hops {
 				details.Hops = append(details.Hops, r.summarize(&hops[i], page))
@@ -132,25 +133,15 @@ func (r *Recorder) RequestDetails(ctx context.Context, id string) (RequestDetail
 		"There is no request %.40q. An id looks like r5, and lasts until its tab closes, the buffer is cleared or newer requests push it out", id)}
 }
 
-func (r *Recorder) details(ctx context.Context, e *exchange, page currentPage) RequestDetails {
+func (r *Recorder) details(e *exchange, page currentPage) RequestDetails {
 	d := RequestDetails{
 		Request: r.summarize(e, page), RequestHeaders: r.headers(e.request.Headers),
 		Timings: timingsOf(e.request.Timings), DroppedMessages: e.droppedMessages,
 	}
 	d.URL = r.options.Mask(e.request.URL)
-	if e.request.BodySize > 0 {
-		d.RequestBody = r.body(ctx, e, requestBody)
-	}
 	if response := e.response; response != nil {
 		d.Protocol, d.StatusText, d.MimeType, d.FromCache = response.Protocol, response.StatusText, response.MimeType, response.FromCache
 		d.ResponseHeaders = r.headers(response.Headers)
-		switch {
-		case e.isRedirect() || e.kind == "websocket": // Firefox would give the last hop's body
-		case e.end.IsZero():
-			d.ResponseBody.Missing = "still arriving"
-		default:
-			d.ResponseBody = r.body(ctx, e, responseBody)
-		}
 	}
 	for _, m := range e.messages {
 		data := fmt.Sprintf("%d bytes", m.data.total)
@@ -168,6 +159,21 @@ func (r *Recorder) headers(headers bidi.Headers) []Header {
 		shown[i] = Header{h.Name, r.options.MaskHeader(h.Name, strings.ToValidUTF8(h.Value.String(), "\uFFFD"))}
 	}
 	return shown
+}
+
+func (r *Recorder) bodies(ctx context.Context, e *exchange) (request, response Body) {
+	if e.request.BodySize > 0 {
+		request = r.body(ctx, e, requestBody)
+	}
+	switch {
+	case e.response == nil || e.kind == "websocket":
+	case e.isRedirect(): // Firefox would give the last hop's body
+	case e.end.IsZero():
+		response.Missing = "still arriving"
+	default:
+		response = r.body(ctx, e, responseBody)
+	}
+	return request, response
 }
 
 // body leaves binary data out, since nothing could find the secrets in it.
