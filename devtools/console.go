@@ -24,6 +24,8 @@ type message struct {
 	thrown
 	causes []thrown
 	early  bool
+	// hasStack is unset where the stack is only a position.
+	hasStack bool
 	// hasError is set for a console call that was given an Error.
 	hasError bool
 	// merged is set when a request's entry tells the same.
@@ -47,11 +49,17 @@ func (m *message) size() (bytes int) {
 	return bytes
 }
 
+// isParseError reports whether the message is about a script that did not get to run.
+func (m *message) isParseError() bool {
+	return strings.HasPrefix(m.text.text, "SyntaxError") && !m.hasStack && len(m.stack) == 1
+}
+
 var errorName = regexp.MustCompile(`^(\w*(?:Error|Exception))\b`)
 
 func (t *tabRecord) recordLog(entry *bidi.LogEntry, now Cursor) {
 	m := &message{cursor: now, time: entry.Timestamp.Time(), level: entry.Level, kind: ConsoleError}
 	m.stack = framesOf(entry.StackTrace)
+	m.hasStack = len(m.stack) > 0
 	if m.level == "info" && entry.Method != "info" {
 		m.level = "log"
 	}
@@ -61,9 +69,8 @@ func (t *tabRecord) recordLog(entry *bidi.LogEntry, now Cursor) {
 		if m.level == "warn" || m.level == "error" {
 			buffer = &t.complaints
 		}
-		if entry.Method == "error" && slices.ContainsFunc(entry.Args, func(v bidi.RemoteValue) bool { return v.Type == "error" }) {
-			m.hasError = true
-			t.complete(m, entry)
+		if entry.Method == "error" {
+			m.hasError = t.complete(m, entry)
 		}
 	} else {
 		buffer, m.kind, m.text = &t.errors, BrowserError, excerptOf(entry.Text, maxKeptText)
@@ -71,7 +78,7 @@ func (t *tabRecord) recordLog(entry *bidi.LogEntry, now Cursor) {
 			m.kind = Exception
 		}
 		t.complete(m, entry)
-		m.merged = m.kind == BrowserError && t.explainRequest(m.text.text, now)
+		m.merged = (m.kind == BrowserError && t.explainRequest(m.text.text, now)) || (m.isParseError() && t.explainScript(m.stack[0].URL, now))
 	}
 	if m.level == "error" && !m.merged {
 		t.errorsOnPage++
@@ -80,11 +87,11 @@ func (t *tabRecord) recordLog(entry *bidi.LogEntry, now Cursor) {
 	buffer.add(m)
 }
 
-// complete adds what the page's observer knows of the error.
-func (t *tabRecord) complete(m *message, entry *bidi.LogEntry) {
+// complete adds what the page's observer knows of the error, and reports whether it knew anything.
+func (t *tabRecord) complete(m *message, entry *bidi.LogEntry) bool {
 	report, found := t.takeReport(entry)
 	if !found {
-		return
+		return false
 	}
 	for i, link := range report.Chain {
 		value := thrown{text: excerptOf(link.Text, maxKeptText), stack: parseStack(link.Stack)}
@@ -105,9 +112,10 @@ func (t *tabRecord) complete(m *message, entry *bidi.LogEntry) {
 	if report.Kind == reportUncaught {
 		m.kind = Exception
 	}
-	if len(m.stack) == 0 {
+	if m.hasStack = len(m.stack) > 0; !m.hasStack {
 		m.stack = appendFrame(nil, report.At)
 	}
+	return true
 }
 
 // ConsoleEntry is one call of the console.

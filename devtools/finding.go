@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	maxRecentFindings = 8
+	maxRecentFindings = 6
 	maxFindingText    = 300
 	maxFindingURL     = 160
 	maxFindingBody    = 200
@@ -48,7 +48,7 @@ type Finding struct {
 	Text string
 	// At is where in the original source it happened, if that is known.
 	At Position
-	// Count is how often it happened.
+	// Count is how often it happened, or how many were left out.
 	Count int
 	// Cause names the request or file that is likely to have led to it. That is inferred, not observed.
 	Cause string
@@ -64,7 +64,7 @@ func (f Finding) String() string {
 	if f.At.URL != "" {
 		text += ", at " + f.At.String()
 	}
-	if f.Count > 1 {
+	if f.Count > 1 && f.Kind != MoreFindings {
 		text += fmt.Sprintf(" (×%d)", f.Count)
 	}
 	if f.Cause != "" {
@@ -115,7 +115,7 @@ func (r *Recorder) FindingsSince(ctx context.Context, tab *webdriver.Tab, since 
 
 // findings describes the chief problems, and what the page looks like if that is a finding too.
 func (l *locator) findings(problems []*problem, page currentPage, limit int) (findings []Finding, symptom Finding) {
-	chosen := chief(problems, limit)
+	chosen := chief(problems, page, limit)
 	findings = make([]Finding, len(chosen))
 	var asking sync.WaitGroup
 	asking.Go(func() { symptom = l.symptom() })
@@ -131,7 +131,7 @@ func (l *locator) findings(problems []*problem, page currentPage, limit int) (fi
 	}
 	asking.Wait()
 	if more := len(problems) - len(chosen); more > 0 {
-		findings = append(findings, Finding{Kind: MoreFindings, Text: fmt.Sprintf("… and %d more problems", more)})
+		findings = append(findings, Finding{Kind: MoreFindings, Count: more, Text: fmt.Sprintf("… and %d more problems", more)})
 	}
 	return findings, symptom
 }
@@ -149,7 +149,7 @@ func (l *locator) messageFinding(p *problem, page currentPage) Finding {
 			f.At.Text = "" // it would only repeat the message
 		}
 	case BrowserError:
-		f.Text = plainQuotes.Replace(f.Text)
+		f.Text = l.recorder.showStart(plainWords(l.recorder.show(m.text, maxKeptText)), maxFindingText)
 	}
 	if f.At.URL != "" {
 		f.Text, f.At.URL = strings.TrimSuffix(f.Text, "."), l.recorder.showStart(f.At.URL, maxFindingURL)
@@ -239,7 +239,7 @@ func (l *locator) symptom() Finding {
 	switch {
 	case l.tab.Dialog() != nil || l.tab.Call(ctx, symptomsScript.Func("symptoms"), &seen) != nil:
 	case seen.Overlay != "":
-		return Finding{Kind: ErrorOverlay, Count: 1, Text: "The dev server shows an error overlay: " + l.recorder.showStart(oneLine(seen.Overlay), maxFindingText)}
+		return Finding{Kind: ErrorOverlay, Count: 1, Text: "The dev server shows an error overlay: " + l.recorder.showStart(seen.Overlay, maxFindingText)}
 	case seen.Blank:
 		return Finding{Kind: BlankPage, Count: 1, Text: "The page is blank"}
 	}

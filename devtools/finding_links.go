@@ -50,6 +50,13 @@ func (p *problem) time() time.Time {
 	return p.message.time
 }
 
+func (p *problem) cursor() Cursor {
+	if p.request != nil {
+		return p.request.cursor
+	}
+	return p.message.cursor
+}
+
 // problems links all the evidence, and returns the wanted part of it in order, with repeats folded.
 func (seen evidence) problems(wantMessage func(*message) bool, wantRequest func(*exchange) bool) []*problem {
 	var all []*problem
@@ -83,9 +90,10 @@ func (seen evidence) link(all []*problem) {
 	var brokenScript *problem
 	var calls []*problem
 	scripts := map[string]*problem{}
+	var refused time.Time // when Firefox last refused something
 	wasOnPage := false
 	for _, p := range all {
-		if !wasOnPage && seen.isOnPage(p) {
+		if !wasOnPage && p.cursor() >= seen.page.start {
 			wasOnPage, brokenScript, calls = true, nil, nil
 		}
 		if e := p.request; e != nil {
@@ -99,39 +107,29 @@ func (seen evidence) link(all []*problem) {
 		m, text := p.message, p.message.text.text
 		switch {
 		case m.kind == BrowserError:
-			if strings.Contains(text, "script-src") {
+			if strings.Contains(text, "script-src") || strings.Contains(text, "mixed active content") {
 				brokenScript = p
 			}
+			refused = m.time
 		case strings.Contains(text, "JSON.parse"):
 			p.cause = lastCall(calls, m, func(e *exchange) bool { return e.wentWrong() || !strings.Contains(e.mimeType(), "json") })
 			if call := p.cause; call != nil && !call.request.wentWrong() {
 				call.notJSON, call.wanted = true, call.wanted || p.wanted
 			}
-		case strings.HasPrefix(text, "SyntaxError") && len(m.stack) == 1 && m.stack[0].Function == "":
-			if scripts[m.stack[0].URL] != nil { // an HTML page was run as a script
-				p.wanted = false
-			} else {
-				brokenScript = p
-			}
+		case m.isParseError():
+			brokenScript = p
 		case strings.Contains(text, "dynamically imported module"):
 			p.cause = scripts[urlInMessage.FindString(text)]
 		case brokenScript != nil && (strings.Contains(text, "ReferenceError") || strings.Contains(text, "window.")):
 			p.cause = brokenScript
 		default:
 			p.cause = lastCall(calls, m, (*exchange).wentWrong)
-			// This only echoes a failed request, or one that was called off because the page was left.
-			if strings.HasPrefix(text, "TypeError: NetworkError") && ((p.cause != nil && len(m.stack) == 0) || (p.cause == nil && !wasOnPage)) {
+			// This only echoes a request that failed, was refused, or was called off because the page was left.
+			if strings.HasPrefix(text, "TypeError: NetworkError") && (p.cause != nil || m.time.Sub(refused) < reactionTime || !wasOnPage) {
 				p.wanted = false
 			}
 		}
 	}
-}
-
-func (seen evidence) isOnPage(p *problem) bool {
-	if p.request != nil {
-		return p.request.cursor >= seen.page.start
-	}
-	return p.message.cursor >= seen.page.start
 }
 
 // lastCall finds the suspect call that was answered just before the message.
@@ -179,18 +177,22 @@ func fold(all []*problem, page currentPage) (folded []*problem) {
 // isMinor reports whether the problem is unlikely to be what breaks a page.
 func (p *problem) isMinor() bool {
 	if e := p.request; e != nil {
-		return slices.Contains([]string{"image", "font", "media", "other"}, e.kind) || !(e.wentWrong() || p.notJSON)
+		return slices.Contains([]string{"image", "font", "media", "other"}, e.kind) || (!e.wentWrong() && !p.notJSON)
 	}
 	return p.message.kind == ConsoleError && !p.message.hasError
 }
 
-// chief keeps the first limit problems, passing over minor ones as needed. The first exception is always among them.
-func chief(problems []*problem, limit int) []*problem {
-	firstException := slices.IndexFunc(problems, func(p *problem) bool { return p.message != nil && p.message.kind == Exception })
+// chief keeps the first limit problems, passing over minor ones and those of earlier pages as needed.
+// The page's first exception is always among them.
+func chief(problems []*problem, page currentPage, limit int) []*problem {
+	isEarlier := func(p *problem) bool { return p.cursor() < page.start && (p.request == nil || !page.holds(p.request)) }
+	firstException := slices.IndexFunc(problems, func(p *problem) bool { return p.message != nil && p.message.kind == Exception && !isEarlier(p) })
 	rank := func(i int) int {
 		switch {
 		case i == firstException:
 			return 0
+		case isEarlier(problems[i]):
+			return 3
 		case problems[i].isMinor():
 			return 2
 		}

@@ -172,7 +172,7 @@ func resourceType(event *bidi.NetworkEvent) string {
 		return "fetch"
 	case request.InitiatorType == "xmlhttprequest":
 		return "xhr"
-	case strings.EqualFold(request.Headers.Get("Upgrade"), "websocket"):
+	case request.Headers.Get("Sec-WebSocket-Version") != "":
 		return "websocket"
 	case request.Headers.Get("Accept") == "text/event-stream":
 		return "eventsource"
@@ -180,15 +180,13 @@ func resourceType(event *bidi.NetworkEvent) string {
 	return "other"
 }
 
-// ResourceTypes lists the values of [Request.Type].
-var ResourceTypes = []string{"document", "stylesheet", "script", "image", "font", "fetch", "xhr", "media", "websocket", "eventsource", "other"}
-
 // Request is one request. Each hop of a redirect is a request of its own.
 type Request struct {
 	ID     string `json:"id"`
 	Time   Time   `json:"ts"`
 	Method string `json:"method"`
 	URL    string `json:"url"`
+	// Type is document, stylesheet, script, image, font, fetch, xhr, media, websocket, eventsource or other.
 	Type   string `json:"type"`
 	Status int    `json:"status"`
 	// Duration is in milliseconds, and counts up to now while the request is pending.

@@ -3,17 +3,19 @@ package devtools
 import (
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 
 	"mcp-server-webdriver/webdriver"
 )
 
-// Firefox's names for a request that it stopped itself, rather than one that the network lost.
-const (
-	blockedByCORS = "NS_ERROR_DOM_BAD_URI"
-	blockedByMIME = "NS_ERROR_CORRUPTED_CONTENT"
-)
+// stoppedByFirefox explains the errors of requests that the network did not lose. A message with the details usually follows.
+var stoppedByFirefox = map[string]string{
+	"NS_ERROR_DOM_BAD_URI":                  "blocked by CORS or the same-origin policy",
+	"NS_ERROR_CORRUPTED_CONTENT":            "wrong MIME type, or corrupt",
+	"NS_ERROR_XFO_VIOLATION":                "X-Frame-Options forbids framing it",
+	"NS_ERROR_CSP_FRAME_ANCESTOR_VIOLATION": "its CSP's frame-ancestors forbids framing it",
+	"NS_ERROR_DOM_CORP_FAILED":              "blocked by its Cross-Origin-Resource-Policy",
+}
 
 func (e *exchange) wentWrong() bool {
 	return e.status() >= http.StatusBadRequest || e.wasLost() || e.blocked != "" || e.hasWrongType()
@@ -21,37 +23,59 @@ func (e *exchange) wentWrong() bool {
 
 func (e *exchange) wasLost() bool { return e.errorText != "" && !webdriver.IsCancellation(e.errorText) }
 
-// hasWrongType catches the server that answers every unknown path with its index page.
+// minPageBytes tells a page from the token reply to a tracking pixel.
+const minPageBytes = 64
+
+// hasWrongType catches the index page in place of an image or a font, of which Firefox says nothing.
 func (e *exchange) hasWrongType() bool {
-	return e.status() == http.StatusOK && e.mimeType() == "text/html" && e.response.Content.Size > 0 &&
-		slices.Contains([]string{"script", "stylesheet", "image", "font"}, e.kind)
+	return (e.kind == "image" || e.kind == "font") && e.status() == http.StatusOK && e.mimeType() == "text/html" && e.response.BodySize >= minPageBytes
+}
+
+func (e *exchange) wrongType() string {
+	if e.mimeType() == "text/html" {
+		return "wrong MIME type text/html: the server sent a page, not the " + e.kind
+	}
+	return "wrong MIME type " + e.mimeType()
+}
+
+// explainScript gives a syntax error to the request that brought a page in place of the script, and reports whether there is one.
+func (t *tabRecord) explainScript(url string, now Cursor) bool {
+	e := t.lastExchange(func(e *exchange) bool { return e.kind == "script" && e.request.URL == url })
+	if e == nil || e.mimeType() != "text/html" {
+		return false
+	}
+	e.blocked = e.wrongType()
+	t.markTroubled(e, now)
+	return true
 }
 
 // failure is the true reason why the page could not use the response, unless an HTTP error says it all.
 func (r *Recorder) failure(e *exchange) string {
-	stopped := e.errorText == blockedByCORS || e.errorText == blockedByMIME
+	stopped := stoppedByFirefox[e.errorText]
 	switch {
 	case e.status() >= http.StatusBadRequest && !strings.HasPrefix(e.blocked, "CORS"):
 		return "" // Firefox blames the error page's MIME type
-	case e.wasLost() && !stopped:
+	case e.wasLost() && stopped == "":
 		return r.browser.ExplainFailure(e.request.URL, e.errorText)
 	case e.hasWrongType():
-		return "wrong MIME type text/html: the server sent a page, not the " + e.kind
+		return e.wrongType()
 	case e.blocked != "":
 		return r.showStart(e.blocked, maxFindingText)
-	case e.errorText == blockedByMIME && e.response != nil:
-		return "wrong MIME type " + e.mimeType()
-	case stopped:
-		return "blocked by the browser (" + e.errorText + ")"
 	}
-	return ""
+	return stopped
 }
 
 var (
 	urlInMessage = regexp.MustCompile(`\b(?:https?|wss?)://[^\s“”‘’"]+`)
 	corsReason   = regexp.MustCompile(`\(Reason: (.*)\)`)
-	plainQuotes  = strings.NewReplacer("‘", "", "’", "", "“", "", "”", "")
+	cspViolation = regexp.MustCompile(`^Content-Security-Policy: The page’s settings blocked (?:the loading of )?(.*?) (?:from being \w+ )?because it violates the following directive: “([^”]*).*`)
+	quotation    = regexp.MustCompile(`[‘“]([^‘“’”]*)[’”]`)
 )
+
+// plainWords shortens one of Firefox's own messages.
+func plainWords(text string) string {
+	return quotation.ReplaceAllString(cspViolation.ReplaceAllString(text, "CSP blocked $1: $2"), "$1")
+}
 
 // explainRequest gives an error that Firefox raised to the request that it names, and reports whether there is one.
 func (t *tabRecord) explainRequest(text string, now Cursor) bool {
@@ -60,11 +84,11 @@ func (t *tabRecord) explainRequest(text string, now Cursor) bool {
 	}
 	for _, url := range urlInMessage.FindAllString(text, 3) {
 		named := func(e *exchange) bool {
-			return e.kind != "document" && !e.isPreflight() && t.page.holds(e) && (sameResource(e.request.URL, url) || sameResource(e.request.URL, url[:len(url)-1]))
+			return e.cursor >= t.page.start && !e.isPreflight() && (sameResource(e.request.URL, url) || sameResource(e.request.URL, url[:len(url)-1]))
 		}
 		e := t.lastExchange(func(e *exchange) bool { return e.blocked == "" && named(e) })
-		// Firefox follows any failure of a cross-origin request with this.
-		isVague := strings.Contains(text, "CORS request did not succeed")
+		// Firefox says the one of any cross-origin request that ends early, and the other of a WebSocket whose page is left.
+		isVague := strings.Contains(text, "CORS request did not succeed") || strings.Contains(text, "interrupted while the page was loading")
 		if e == nil || isVague {
 			if t.lastExchange(named) != nil {
 				return true
@@ -80,12 +104,12 @@ func (t *tabRecord) explainRequest(text string, now Cursor) bool {
 
 func blockReason(text, url string, e *exchange) string {
 	if reason := corsReason.FindStringSubmatch(text); reason != nil {
-		return "CORS: " + strings.TrimPrefix(plainQuotes.Replace(reason[1]), "CORS ")
+		return "CORS: " + strings.TrimPrefix(plainWords(reason[1]), "CORS ")
 	}
 	if strings.Contains(text, "MIME type") && e.response != nil {
-		return "wrong MIME type " + e.mimeType()
+		return e.wrongType()
 	}
-	return plainQuotes.Replace(strings.Replace(text, url, "…", 1))
+	return plainWords(strings.Replace(text, url, "this URL", 1))
 }
 
 func (e *exchange) isPreflight() bool {

@@ -27,17 +27,16 @@ var observerScript = webdriver.NewScript(observerName, observerSource)
 
 // The kinds of pageReport.
 const (
-	reportUncaught  = "uncaught"
-	reportLogged    = "logged"
-	reportViolation = "violation"
-	reportSent      = "sent"
-	reportReceived  = "received"
+	reportUncaught = "uncaught"
+	reportLogged   = "logged"
+	reportSent     = "sent"
+	reportReceived = "received"
 )
 
 // pageReport is what page/observer.entry.ts knows and Firefox's events leave out.
 type pageReport struct {
 	Kind string
-	// Match is how Firefox's own entry will begin.
+	// Match is a part of the text that Firefox's own entry will have.
 	Match string
 	// Chain is a thrown value, its cause, that one's cause and so on.
 	Chain []struct{ Text, Stack string }
@@ -69,7 +68,7 @@ func (t *tabRecord) recordReport(event *bidi.ChannelMessage) {
 // takeReport finds the report that was sent ahead of a log entry.
 func (t *tabRecord) takeReport(entry *bidi.LogEntry) (pageReport, bool) {
 	i := slices.IndexFunc(t.reports, func(report pageReport) bool {
-		return report.context == entry.ContextID() && (report.Kind == reportLogged) == (entry.Type == "console") && strings.HasPrefix(entry.Text, report.Match)
+		return report.context == entry.ContextID() && (report.Kind == reportLogged) == (entry.Type == "console") && strings.Contains(entry.Text, report.Match)
 	})
 	if i < 0 {
 		return pageReport{}, false

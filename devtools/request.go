@@ -3,8 +3,6 @@ package devtools
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -108,11 +106,8 @@ type RequestDetails struct {
 	DroppedMessages int
 }
 
-// RequestDetails describes the request with that id, such as "r5", in whichever tab it was made.
-func (r *Recorder) RequestDetails(ctx context.Context, id string) (RequestDetails, error) {
-	r.mu.Lock()
-	tabs := slices.Collect(maps.Keys(r.tabs))
-	r.mu.Unlock()
+// RequestDetails describes the request with that id, such as "r5", if one of the tabs made it.
+func (r *Recorder) RequestDetails(ctx context.Context, id string, tabs ...*webdriver.Tab) (RequestDetails, error) {
 	for _, tab := range tabs {
 		found, page := r.exchanges(tab, func(e *exchange) bool { return e.id() == id })
 		if len(found) == 0 {

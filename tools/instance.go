@@ -69,7 +69,7 @@ func (in *instance) run(h *Host, headed bool) error {
 	defer h.policy.ProtectPorts(browser.Info().ControlPorts...)()
 	defer browser.Close()
 	h.policy.ProtectPath(browser.Info().ProfileDir)
-	recorder, err := devtools.Record(ctx, browser, devtools.Options{Client: h.client, OnHeader: h.masker.Learn, Mask: h.masker.Text})
+	recorder, err := devtools.Record(ctx, browser, devtools.Options{Client: h.client, OnHeader: h.masker.Learn, Mask: h.masker.Text, MaskHeader: h.masker.Header})
 	if err != nil {
 		return err
 	}

@@ -11,9 +11,8 @@ import (
 )
 
 const (
-	maxFindingsTold = 6
-	maxPendingTold  = 3
-	maxToldChars    = 500
+	maxPendingTold = 3
+	maxToldChars   = 500
 )
 
 // Tell reports an action or a navigation: what was done, unless err says that
@@ -94,11 +93,12 @@ func (c *call) tellNews(ctx context.Context) {
 	c.withView(c.Tab, func(v *view) { since = v.told })
 	findings, told := c.Recorder.FindingsSince(ctx, c.Tab, since)
 	c.withView(c.Tab, func(v *view) { v.told = max(v.told, told) })
-	for _, finding := range findings[:min(len(findings), maxFindingsTold)] {
-		c.tell(finding.String())
-	}
-	if len(findings) > maxFindingsTold {
-		c.Say("devtools_report has %d more findings.", len(findings)-maxFindingsTold)
+	for _, finding := range findings {
+		if finding.Kind == devtools.MoreFindings {
+			c.Say("devtools_report has %d more findings.", finding.Count)
+		} else {
+			c.Show(finding.String())
+		}
 	}
 	for _, notice := range c.Tab.TakeNotices() {
 		c.tell(notice.String())

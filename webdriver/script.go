@@ -52,13 +52,13 @@ func (fn Func) withNodes(nodes ...bidi.SharedReference) Func {
 }
 
 // Preload runs a script's export in every new document, before the page's own
-// code. It receives a function that sends a string, which arrives as a
-// [bidi.Message] event whose channel is the script's name. `core` is not there.
+// code and in the page's realm, not the sandbox. It receives a function that sends
+// a string, which arrives as a [bidi.Message] event whose channel is the script's name.
 func (b *Browser) Preload(ctx context.Context, fn Func) error {
 	return b.Command(ctx, "script.addPreloadScript", bidi.Params{
-		"functionDeclaration": fmt.Sprintf("function(send){%s\nexported[%q](send)}", fn.script.source, fn.name),
+		// Without a sourceURL, its stack frames would bear the page's address.
+		"functionDeclaration": fmt.Sprintf("function(send){%s\nexported[%q](send)\n//# sourceURL=preload\n}", fn.script.source, fn.name),
 		"arguments":           []bidi.Params{{"type": "channel", "value": bidi.Params{"channel": fn.script.name}}},
-		"sandbox":             sandboxName,
 	}, nil)
 }
 

@@ -1,113 +1,122 @@
-// Runs before the page's own code in every document, so it is small and does no work until something happens.
+// Runs in every document before the page's own code, so it is small and does no work until something happens.
 // It tells what Firefox's events leave out; pageReport in record_page.go is the other end.
+// It is in the page's realm, since a page cannot call a proxy that was made in a sandbox.
 
 const maxText = 10_240;
+const maxMatch = 100;
 const maxCauses = 4;
 
-type Page = typeof globalThis;
-type Stream = WebSocket | EventSource;
+// Taken before the page can replace them.
+const { stringify } = JSON;
+const { apply, construct, getPrototypeOf } = Reflect;
+const { isError } = Error;
+const { addEventListener: listen } = EventTarget.prototype;
 
-const isError = (value: unknown): value is Error => /Error|Exception/.test(Object.prototype.toString.call(value));
+type Stream = WebSocket | EventSource;
 
 function describe(value: unknown): string {
   try {
     if (isError(value)) return value.message ? `${value.name}: ${value.message}` : value.name;
-    const json = typeof value == "object" && JSON.stringify(value);
+    const json = typeof value == "object" && stringify(value);
     return json && json != "{}" ? json : String(value);
   } catch {
     return Object.prototype.toString.call(value);
   }
 }
 
-/** The sandbox sees only the native side of an object, and a cause or a custom name is not on that. */
-const unwrap = <T>(value: T): T => (value as { wrappedJSObject?: T } | null)?.wrappedJSObject ?? value;
+/** Firefox begins the stack of a custom error with its constructors. */
+function stackOf(error: Error): string {
+  const constructors: string[] = [];
+  for (let type = getPrototypeOf(error); type; type = getPrototypeOf(type)) constructors.push(`${type.constructor.name}@`);
+  const frames = String(error.stack).slice(0, maxText).split("\n");
+  while (constructors.some((name) => frames[0]?.startsWith(name))) frames.shift();
+  return frames.join("\n");
+}
 
-function chainOf(thrown: unknown) {
+function chainOf(value: unknown) {
   const chain = [];
-  for (let value = unwrap(thrown); chain.length <= maxCauses; value = value.cause) {
-    chain.push({ text: describe(value).slice(0, maxText), stack: isError(value) ? String(value.stack).slice(0, maxText) : "" });
+  for (; chain.length <= maxCauses; value = value.cause) {
+    chain.push({ text: describe(value).slice(0, maxText), stack: isError(value) ? stackOf(value) : "" });
     if (!isError(value) || value.cause === undefined) break;
   }
   return chain;
 }
 
-export function observe(send: (json: string) => void) {
-  const report = (kind: string, details: () => object) => {
-    try {
-      send(JSON.stringify({ kind, ...details() }));
-    } catch {
-      // A getter of the page's has thrown. The page must not notice us.
-    }
-  };
-
-  addEventListener("error", (e) => {
-    if (!e.isTrusted || !e.filename) return;
-    const at = { url: e.filename.slice(0, maxText), line: e.lineno, column: e.colno };
-    report("uncaught", () => ({ match: e.message.slice(0, 100), chain: e.error == null ? [] : chainOf(e.error), at }));
-  });
-  addEventListener("unhandledrejection", ({ reason }) =>
-    report("uncaught", () => ({ match: isError(reason) ? describe(reason).slice(0, 100) : "uncaught exception", chain: chainOf(reason) })),
-  );
-  addEventListener("securitypolicyviolation", (e) => {
-    if (e.disposition != "enforce") return;
-    const text = `${e.effectiveDirective} blocked ${e.blockedURI.slice(0, maxText)}`;
-    report("violation", () => ({ match: "Content-Security-Policy", chain: [{ text }], at: { url: e.sourceFile, line: e.lineNumber, column: e.columnNumber } }));
-  });
-
-  const page = unwrap(window) as unknown as Page;
-  /** A proxy keeps the function's name, length and native look. */
-  const after = <F extends (...args: never[]) => unknown>(native: F, spy: (self: unknown, args: unknown[]) => void): F =>
-    new Proxy(native, {
-      apply(target, self, args) {
-        const result = Reflect.apply(target, self, args);
-        spy(self, args);
-        return result;
-      },
-    });
-
-  // Frameworks catch errors and log them, and Firefox's entry for that has neither stack nor cause.
-  page.console.error = new Proxy(page.console.error, {
-    apply(target, self, args: unknown[]) {
-      for (const arg of args) {
-        if (!(arg instanceof Error || arg instanceof DOMException)) continue;
-        report("logged", () => ({ chain: chainOf(arg) }));
-        break;
-      }
-      return Reflect.apply(target, self, args);
+/** A proxy keeps the function's name, length and native look. */
+function spyOn<F extends object>(native: F, spy: (self: unknown, args: unknown[]) => void): F {
+  return new Proxy(native, {
+    apply(target, self, args) {
+      spy(self, args);
+      return apply(target as () => unknown, self, args);
     },
   });
+}
 
-  const ordinals = new WeakMap<object, number>();
-  const opened = new Map<string, number>();
-  const note = (kind: string, stream: Stream, data: unknown, event = "") =>
-    report(kind, () => {
-      const binary = typeof data == "object" && ((data as Blob).size ?? (data as ArrayBuffer).byteLength);
-      const text = typeof binary == "number" ? "" : String(data);
-      return { stream: stream.url, ordinal: ordinals.get(unwrap(stream)), event: typeof binary == "number" ? "binary" : event, data: text.slice(0, maxText), size: binary || text.length, time: Date.now() };
-    });
-  const received = (e: Event) => {
-    if (e instanceof MessageEvent) note("received", e.target as Stream, e.data, e.type == "message" ? "" : e.type);
+export function observe(send: (json: string) => void) {
+  /** Whatever goes wrong in here, such as a getter that throws, the page must not notice. */
+  const report = (kind: string, gather: () => object | false | undefined) => {
+    try {
+      const details = gather();
+      if (details) send(stringify({ kind, ...details }));
+    } catch {}
   };
-  const listen = (stream: unknown, type: unknown) => EventTarget.prototype.addEventListener.call(stream, String(type), received);
+
+  addEventListener("error", (e) =>
+    report("uncaught", () => e.isTrusted && {
+      match: e.message.slice(0, maxMatch),
+      chain: e.error == null ? [] : chainOf(e.error),
+      at: { url: e.filename.slice(0, maxText), line: e.lineno, column: e.colno },
+    }),
+  );
+  addEventListener("unhandledrejection", ({ reason }) =>
+    report("uncaught", () => ({ match: isError(reason) ? describe(reason).slice(0, maxMatch) : "uncaught exception", chain: chainOf(reason) })),
+  );
+  addEventListener("securitypolicyviolation", (e) =>
+    report("violation", () => ({ match: "Content-Security-Policy", at: { url: e.sourceFile, line: e.lineNumber, column: e.columnNumber } })),
+  );
+  // Frameworks catch errors and log them, and Firefox's entry for that has neither stack nor cause.
+  console.error = spyOn(console.error, (_, args) =>
+    report("logged", () => {
+      const error = args.find(isError);
+      return error && { match: String(error).slice(0, maxMatch), chain: chainOf(error) };
+    }),
+  );
+
+  const ordinals = new WeakMap<Stream, number>();
+  const opened = new Map<string, number>();
+  const message = (stream: Stream, data: unknown, event: string) => {
+    const binarySize = (data as Blob | null)?.size ?? (data as ArrayBuffer | null)?.byteLength;
+    const text = binarySize === undefined ? String(data) : "";
+    return {
+      stream: stream.url, ordinal: ordinals.get(stream), time: Date.now(),
+      event: binarySize === undefined ? event.slice(0, maxMatch) : "binary", data: text.slice(0, maxText), size: binarySize ?? text.length,
+    };
+  };
+  const received = (e: Event) =>
+    report("received", () => e instanceof MessageEvent && message(e.target as Stream, e.data, e.type == "message" ? "" : e.type));
+  const watch = (stream: unknown, type: unknown) => report("", () => void apply(listen, stream, [type, received]));
 
   for (const name of ["WebSocket", "EventSource"] as const) {
-    const watched = new Proxy(page[name], {
+    const watched = new Proxy(window[name], {
       construct(target, args, newTarget) {
-        const stream: Stream = Reflect.construct(target, args, newTarget);
+        const stream: Stream = construct(target, args, newTarget);
         const ordinal = opened.get(stream.url) ?? 0;
         opened.set(stream.url, ordinal + 1);
         ordinals.set(stream, ordinal);
-        listen(stream, "message");
+        watch(stream, "message");
         return stream;
       },
     });
-    page[name].prototype.constructor = watched;
-    Reflect.set(page, name, watched);
+    window[name].prototype.constructor = watched;
+    Reflect.set(window, name, watched);
   }
-  const socket = page.WebSocket.prototype;
-  socket.send = after(socket.send, (self, args) => note("sent", self as WebSocket, args[0]));
-  // An event stream's named events can only be heard by name.
-  const source = page.EventSource.prototype;
-  const value = after(source.addEventListener, (self, args) => listen(self, args[0]));
-  Object.defineProperty(source, "addEventListener", { value, writable: true, configurable: true });
+  WebSocket.prototype.send = spyOn(WebSocket.prototype.send, (self, [data]) =>
+    report("sent", () => (self as WebSocket).readyState == WebSocket.OPEN && message(self as WebSocket, data, "")),
+  );
+  // An event stream's named events can only be heard by name. The inherited method is looked up late, since frameworks patch it.
+  const value = function addEventListener(this: EventSource, type: string, ...rest: unknown[]) {
+    watch(this, type);
+    return apply(EventTarget.prototype.addEventListener, this, [type, ...rest]);
+  };
+  Object.defineProperty(EventSource.prototype, "addEventListener", { value, writable: true, configurable: true });
 }

@@ -54,6 +54,9 @@ const settingsServerPref = "services.settings.server"
 
 // disposablePrefs suit a profile that is deleted afterwards: a temporary one or a copy.
 var disposablePrefs = map[string]any{
+	// Firefox would otherwise hold up to 200 MB of the bodies that it is asked to collect.
+	"remote.network.maxTotalDataSize": 32 << 20,
+
 	// No welcome, and no pages of Firefox's own.
 	"browser.shell.checkDefaultBrowser":                false,
 	"browser.aboutwelcome.enabled":                     false,
