@@ -3,6 +3,7 @@
 package tests
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -73,3 +74,13 @@ var installNodeModules = sync.OnceValue(func() error {
 	}
 	return nil
 })
+
+// needGeckodriver finds geckodriver for the tests of it, also when the rest of the suite runs without.
+func needGeckodriver(t testing.TB) string {
+	t.Helper()
+	path, err := exec.LookPath(cmp.Or(os.Getenv("GECKODRIVER_PATH"), os.Getenv("TEST_GECKODRIVER"), "geckodriver"))
+	if err != nil {
+		t.Fatalf("this test needs geckodriver, on PATH or in TEST_GECKODRIVER: %v", err)
+	}
+	return path
+}

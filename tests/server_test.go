@@ -145,3 +145,31 @@ func closePool() (err error) {
 	}
 	return err
 }
+
+// scratchFile writes a file that the server may upload, and returns its path.
+func (s *server) scratchFile(name, content string) string {
+	s.t.Helper()
+	return writeFile(s.t, filepath.Join(s.dir, "tmp", name), content)
+}
+
+func (s *server) outputFile(name string) string {
+	s.t.Helper()
+	return readFile(s.t, filepath.Join(s.output, name))
+}
+
+func writeFile(t testing.TB, path, content string) string {
+	t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func readFile(t testing.TB, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
+}

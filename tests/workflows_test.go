@@ -8,7 +8,6 @@ import (
 	_ "image/jpeg"
 	_ "image/png"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -104,10 +103,7 @@ func TestFormWithSelectAndUpload(t *testing.T) {
 		"/send": "Thanks",
 	})
 	s := browse(t, site.URL)
-	file := filepath.Join(s.dir, "tmp", "letter.txt")
-	if err := os.WriteFile(file, []byte("the letter"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	file := s.scratchFile("letter.txt", "the letter")
 	s.ok("browser_fill", args{"selector": "[name=title]", "value": " Bob", "clear_first": false})
 	for value, wanted := range map[string]string{"Large": `"l"`, "s": `"s"`, "1": `"m"`} {
 		s.ok("browser_select", args{"selector": "select", "value": value})
@@ -174,7 +170,7 @@ func TestScrollAndCapture(t *testing.T) {
 	s.ok("browser_screenshot", args{"full_page": false}).picture(1280, 720, "white")
 	whole := s.ok("browser_screenshot", args{"save_path": filepath.Join(s.output, "whole.png")})
 	whole.picture(1280, 1500, "white")
-	if saved, _ := os.ReadFile(filepath.Join(s.output, "whole.png")); !bytes.Equal(saved, whole.image.Data) {
+	if s.outputFile("whole.png") != string(whole.image.Data) {
 		t.Error("the saved file is not the image")
 	}
 }

@@ -1,6 +1,10 @@
 package webdriver
 
-import "context"
+import (
+	"context"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
 
 // Location is where a frame is.
 type Location struct {
@@ -106,4 +110,13 @@ func (e *Element) All(ctx context.Context, limit int) (matches []Summary, total 
 		}
 	}
 	return nil, 0, nil
+}
+
+// Node returns the element's DOM node, for BiDi commands.
+func (e *Element) Node(ctx context.Context) (bidi.SharedReference, error) {
+	_, nodes, err := e.call(ctx, core.Func("node"), nil)
+	if err != nil {
+		return bidi.SharedReference{}, err
+	}
+	return bidi.SharedReference{SharedID: nodes[0].SharedID}, nil
 }

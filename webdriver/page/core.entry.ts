@@ -6,7 +6,7 @@ export { dragNatively, dropPoint } from "./drag";
 export { blur, fileInputOf, focus, insert, planFill, readBack, selectContents, setValue } from "./fields";
 export { boxOf, boxThroughFrame, controlBoxes, frameWindow, highlight, metrics, scroll } from "./geometry";
 export { aim, aimThroughFrame, hitTest, missed } from "./pointer";
-export { attribute, html, list, location, source, state, text } from "./read";
+export { attribute, html, list, location, node, source, state, text } from "./read";
 export { refOf } from "./refs";
 export { Failure, invoke } from "./runtime";
 export { shownValue } from "./secrets";

@@ -1,6 +1,7 @@
 import { describe, isDisabled } from "./aria";
 import { Outline } from "./outline";
 import { refOf } from "./refs";
+import { WithReferences } from "./runtime";
 import { notePasswords, shownValue } from "./secrets";
 import { findAll, type Target } from "./selectors";
 import { truncate } from "./strings";
@@ -82,4 +83,8 @@ export function html(element: Element | null): string {
   };
   copy(element ?? pageRoot(), scratch.body, true);
   return scratch.documentElement.outerHTML;
+}
+
+export function node(element: Element | null): WithReferences<null> {
+  return new WithReferences(null, [element ?? pageRoot()]);
 }

@@ -1,0 +1,141 @@
+//go:build integration
+
+package tests
+
+import (
+	"encoding/json"
+	"net/http"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+
+	"mcp-server-webdriver/webdriver"
+)
+
+// widgetSite serves a page made of real libraries, from testdata/widgets.
+func widgetSite(t testing.TB, name string) *site {
+	t.Helper()
+	needNodeModules(t)
+	bundle, err := exec.Command("node_modules/.bin/esbuild", "testdata/widgets/"+name+".jsx", "--bundle", "--minify", "--jsx=automatic", "--log-level=error").Output()
+	if err != nil {
+		t.Fatalf("esbuild: %v", err)
+	}
+	return serve(t, pages{"/": "<body><script src=/app.js></script>", "/app.js": string(bundle), "/order": respond(200, "text/plain", "Order placed")})
+}
+
+func browseWidgets(t testing.TB, site *site, lastToRender string) (*server, reply) {
+	s := browse(t, site.URL)
+	s.ok("browser_wait", args{"condition": "text:" + lastToRender})
+	return s, s.snapshot()
+}
+
+// byRef turns pairs of a control's role and name and its value into a form's fields.
+func byRef(seen reply, pairs ...[2]string) (fields []args) {
+	for _, pair := range pairs {
+		fields = append(fields, args{"selector": seen.ref(pair[0]), "value": pair[1]})
+	}
+	return fields
+}
+
+func TestReactFormWithCommonWidgets(t *testing.T) {
+	t.Parallel()
+	site := widgetSite(t, "order")
+	s, seen := browseWidgets(t, site, "Old note")
+	review := s.ok("browser_fill_form", args{"submit": seen.ref(`button "Review"`), "fields": byRef(seen,
+		[2]string{`textbox "Name"`, "Ada"}, [2]string{`"Day"`, "2027-05-06"}, [2]string{`checkbox "Gift wrap"`, "true"},
+		[2]string{`combobox "Country"`, "Niger"}, [2]string{`combobox "City"`, "Bern"}, [2]string{`combobox "Speed"`, "Fast"},
+		[2]string{`combobox "Size"`, "Large"}, [2]string{`textbox "Note"`, "Ring twice.\nThen wait."},
+	)}).has(`+ dialog "Send it?"`)
+	s.click(review.ref(`+ button "Confirm"`)).has("+ status: Order placed")
+	const wanted = `POST /order {"city":"bern","country":"niger","day":"2027-05-06","gift":true,"name":"Ada","note":"Ring twice.|Then wait.","size":"large","speed":"fast"}`
+	if sent := site.requests("POST"); len(sent) != 1 || sent[0] != wanted {
+		t.Errorf("the site received %q", sent)
+	}
+
+	s.fails("browser_fill", args{"selector": seen.ref(`combobox "Country"`), "value": "Atlantis"}).has("no such option", `"Norway"`)
+	s.fails("browser_select", args{"selector": seen.ref(`combobox "Size"`), "value": "Huge"}).has("no such option", `"Small"`)
+	s.fill(seen.ref(`combobox "Country"`), "zeal").has(`now holds "New Zealand"`)
+	s.click(seen.ref(`button "Review"`))
+	s.fails("browser_click", args{"selector": seen.ref(`checkbox "Gift wrap"`)}).has("covered")
+	s.fails("browser_fill", args{"selector": seen.ref(`textbox "Name"`), "value": "Eve"})
+}
+
+func TestWebComponentKit(t *testing.T) {
+	t.Parallel()
+	s, seen := browseWidgets(t, widgetSite(t, "kit"), "Join")
+	s.ok("browser_fill_form", args{"submit": seen.ref(`button "Join"`), "fields": byRef(seen,
+		[2]string{`textbox "Name"`, "Ada"}, [2]string{`textbox "About"`, "Hi"}, [2]string{`combobox "Pet"`, "Dog"},
+		[2]string{`checkbox "I agree"`, "true"}, [2]string{`switch "News"`, "true"}, [2]string{`radiogroup "Plan"`, "Paid"},
+	)}).has("+ status: about=Hi&agree=on&name=Ada&news=on&pet=dog&plan=paid")
+	s.fill("sl-input", "Eve")
+	s.fill("sl-select", "Cat")
+	s.fill(seen.ref(`radio "Free"`), "true")
+	s.click("text=Join").has("name=Eve&news=on&pet=cat&plan=free")
+}
+
+func TestSortableAndVirtualListsAndLexical(t *testing.T) {
+	t.Parallel()
+	s, seen := browseWidgets(t, widgetSite(t, "lists"), "Row 0")
+	s.ok("browser_drag", args{"selector": seen.ref(`"Apple"`), "to": seen.ref(`"Plum"`)}).has("new order")
+	s.ok("browser_drag", args{"selector": seen.ref(`"Blue"`), "to": seen.ref(`"Red"`)})
+	s.expect("[...document.querySelectorAll('li')].map(li => li.textContent).join()", `"Pear,Plum,Apple,Blue,Red,Green"`)
+
+	s.fill(seen.ref(`textbox "Story"`), "Once")
+	s.fill(seen.ref(`textbox "Story"`), strings.Repeat("upon a time ", 10)+"\nThe end")
+	s.expect("story()", `"`+strings.Repeat("upon a time ", 10)+`\n\nThe end"`)
+
+	s.ok("browser_scroll", args{"selector": seen.ref("scrollable"), "y": 7000 * 30}).has("+ Row 7001")
+	s.click(s.ok("browser_snapshot", args{"query": "Row 7001"}).ref(`button "Pick"`)).has("+ status: Picked 7001")
+}
+
+// Firefox gives its own roles and names only through geckodriver's classic endpoints.
+func TestRolesAndNamesAgreeWithFirefox(t *testing.T) {
+	t.Parallel()
+	options := webdriver.Options{}
+	options.Firefox.Geckodriver = needGeckodriver(t)
+	browser, err := webdriver.Launch(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer browser.Close()
+	tab := browser.Tabs()[0]
+	computed := func(what, sharedID string) string {
+		response, err := http.Get(browser.Info().ClassicURL + "/element/" + sharedID + "/computed" + what)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer response.Body.Close()
+		var answer struct{ Value string }
+		_ = json.NewDecoder(response.Body).Decode(&answer)
+		return strings.Join(strings.Fields(answer.Value), " ")
+	}
+	control := regexp.MustCompile(`\b(button|link|textbox|searchbox|combobox|checkbox|radio|switch|option|slider|spinbutton|radiogroup) (?:("(?:[^"\\]|\\.)*") )?(@e\d+)`)
+	var total, agreed int
+	for _, url := range []string{widgetSite(t, "order").URL, widgetSite(t, "kit").URL, widgetSite(t, "lists").URL, serveManual(t) + "/library/getpass.html"} {
+		if _, err := tab.Navigate(t.Context(), url); err != nil {
+			t.Fatal(err)
+		}
+		if err := tab.Page().Wait(t.Context(), webdriver.Idle(), 20e9); err != nil {
+			t.Fatal(err)
+		}
+		outline, _ := tab.Page().Snapshot(t.Context(), webdriver.SnapshotOptions{})
+		for _, m := range control.FindAllStringSubmatch(outline, -1) {
+			var name string
+			_ = json.Unmarshal([]byte(m[2]), &name)
+			node, err := tab.Locate(m[3]).Node(t.Context())
+			if err != nil {
+				t.Fatal(err)
+			}
+			role, label := computed("role", node.SharedID), computed("label", node.SharedID)
+			if total++; role == m[1] && label == name {
+				agreed++
+			} else {
+				t.Logf("%s is %s %q to Firefox", m[0], role, label)
+			}
+		}
+	}
+	if t.Logf("%d of %d agree", agreed, total); total < 40 || agreed*100 < total*98 {
+		t.Fail()
+	}
+}
