@@ -181,7 +181,7 @@ func TestActionTellsWhatWentWrong(t *testing.T) {
 func TestNavigationsSayWhatTheServerAnswered(t *testing.T) {
 	t.Parallel()
 	site := serve(t, pages{
-		"/":      `<a href=/file>Save</a> <a href=/empty>Ping</a> <button onclick="Object.assign(document.createElement('a'), {href: URL.createObjectURL(new Blob(['made'])), download: 'made.txt'}).click()">Export</button>`,
+		"/":      `<a href=/file>Save</a> <a href=/empty>Ping</a> <button onclick="Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob(['made'])), download: 'made.txt'}).click()">Export</button>`,
 		"/down":  respond(503, "text/html", "Back soon"),
 		"/blank": respond(500, "text/html", ""),
 		"/empty": respond(204, "text/plain", ""),

@@ -186,13 +186,13 @@ func TestScreenshotsStayWithinLimits(t *testing.T) {
 		t.Errorf("%d bytes of %s", len(noise.Data), noise.MIMEType)
 	}
 	s.ok("browser_navigate", args{"url": "/tall"})
-	s.ok("browser_screenshot", nil).has("y=0 to 3136 of 40000", "browser_scroll").picture(640, 1568, "red")
+	s.ok("browser_screenshot", nil).has("y=0 to 3136 of 40000", "browser_scroll").picture(634, 1568, "red")
 	plain, annotated := s.ok("browser_screenshot", args{"full_page": false}), s.ok("browser_screenshot", args{"full_page": false, "annotate": true})
 	if decodeImage(t, plain.image.Data).At(2, 2) == decodeImage(t, annotated.image.Data).At(2, 2) {
 		t.Error("no label was drawn on the button")
 	}
 	s.ok("browser_scroll", args{"y": 30000})
-	s.ok("browser_screenshot", nil).has("y=30000").picture(640, 1568, "blue")
+	s.ok("browser_screenshot", nil).has("y=30000").picture(634, 1568, "blue")
 }
 
 func TestPDFAndHighlight(t *testing.T) {

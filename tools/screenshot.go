@@ -73,6 +73,7 @@ func (s *shot) measure(ctx context.Context, in screenshotArgs) (area webdriver.R
 			area = s.metrics.Page
 		}
 	}
+	area.Width = min(area.Width, s.metrics.Page.Width-area.X) // Firefox leaves the scrollbar out
 	if s.annotate {
 		s.controls, err = s.Tab.ControlBoxes(ctx)
 	}

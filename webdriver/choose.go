@@ -74,11 +74,7 @@ func (f *filling) pickFromCombobox(ctx context.Context) error {
 	if f.value == "" && f.TakesText {
 		return f.enter(ctx, "")
 	}
-	all, err := f.openList(ctx)
-	if err != nil {
-		return err
-	}
-	found, err := f.search(ctx, f.value)
+	found, err := f.search(ctx)
 	if err != nil {
 		return err
 	}
@@ -96,21 +92,28 @@ func (f *filling) pickFromCombobox(ctx context.Context) error {
 		return err
 	}
 	if err := f.check(ctx); !errors.Is(err, ErrInvalid) {
-		if found.Offered != "" || all.Offered != "" {
-			f.note = "typed as free text; no option has that name"
-		}
+		f.note = "typed as free text; no option has that name"
 		return err
 	}
 	if found.Name == "" {
-		return f.noSuchOption(cmp.Or(found.Offered, all.Offered))
+		return f.listOptions(ctx, found.Offered)
 	}
-	if _, err := f.openList(ctx); err != nil {
-		return err
-	}
-	if _, err := f.search(ctx, f.value); err != nil {
+	if _, err := f.search(ctx); err != nil {
 		return err
 	}
 	return f.pickAfresh(ctx, found)
+}
+
+// listOptions fails with what the search offered, or else with what the list has before any search.
+func (f *filling) listOptions(ctx context.Context, offered string) error {
+	if offered != "" {
+		return f.noSuchOption(offered)
+	}
+	if err := cmp.Or(f.openList(ctx), pause(ctx, 10*quietPeriod)); err != nil {
+		return err
+	}
+	all, err := read[offer](ctx, f.Element, core.Func("optionFor"), f.value)
+	return cmp.Or(err, f.apply(ctx, "blur", nil), f.noSuchOption(all.Offered))
 }
 
 // pickAfresh looks the option up again if the list was drawn anew meanwhile.
@@ -131,18 +134,18 @@ func (f *filling) pickAfresh(ctx context.Context, option offer) (err error) {
 	return f.noSuchOption(option.Offered)
 }
 
-func (f *filling) openList(ctx context.Context) (offer, error) {
+func (f *filling) openList(ctx context.Context) error {
 	expanded, err := f.Attribute(ctx, "aria-expanded")
 	if err == nil && expanded != "true" {
 		_, err = f.click(ctx, f.action, ClickOptions{})
 	}
-	if err != nil {
-		return offer{}, err
-	}
-	return read[offer](ctx, f.Element, core.Func("optionFor"), f.value)
+	return err
 }
 
-func (f *filling) search(ctx context.Context, text string) (offer, error) {
+func (f *filling) search(ctx context.Context) (offer, error) {
+	if err := f.openList(ctx); err != nil {
+		return offer{}, err
+	}
 	var searchBox string
 	if _, err := f.Call(ctx, core.Func("searchBoxOf"), &searchBox); err != nil {
 		return offer{}, err
@@ -150,11 +153,11 @@ func (f *filling) search(ctx context.Context, text string) (offer, error) {
 	if searchBox != "" {
 		typing := *f
 		typing.Element = f.pinned(searchBox)
-		if err := typing.enter(ctx, text); err != nil {
+		if err := typing.enter(ctx, f.value); err != nil {
 			return offer{}, err
 		}
 	}
-	return f.awaitOption(ctx, text)
+	return f.awaitOption(ctx, f.value)
 }
 
 func (f *filling) awaitOption(ctx context.Context, name string) (offer, error) {

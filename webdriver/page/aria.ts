@@ -67,6 +67,8 @@ export function nameOf(element: Element, role = roleOf(element), plainContent?: 
   }
   return (
     squash(computeAccessibleName(element, { computedStyleSupportsPseudoElements: true })) ||
+    // The library gives a hidden control no name, though a person sees its label.
+    squash(labelsOf(element).map((label) => label.innerText).join(" ")) ||
     element.getAttribute("placeholder")?.trim() ||
     (byContent ? squash(shadowText(element)) : "")
   );

@@ -5,7 +5,7 @@ import { obstacle } from "./pointer";
 import { refOf } from "./refs";
 import { Failure } from "./runtime";
 import { bestMatches, listed, quote, squash } from "./strings";
-import { ancestry, focusedElement, queryAll } from "./tree";
+import { ancestry, focusedElement, queryAll, queryRendered } from "./tree";
 import { isVisible, whyInvisible } from "./visibility";
 
 const MAX_OPTIONS_LISTED = 50;
@@ -46,10 +46,10 @@ export function chooseOption(select: HTMLSelectElement, indexes: number[], appen
 
 function optionsOf(field: Element): Element[] {
   const OPTIONS = "[role=option], [role=radio], [role=menuitem], [role=treeitem], input[type=radio]";
-  if (field.matches("[role=listbox], [role=radiogroup]")) return queryAll(OPTIONS, field);
+  if (field.matches("[role=listbox], [role=radiogroup]")) return queryRendered(OPTIONS, field);
   const root = field.getRootNode() as Document | ShadowRoot;
   const ids = `${field.getAttribute("aria-controls") ?? ""} ${field.getAttribute("aria-owns") ?? ""}`.split(" ").filter(Boolean);
-  const owned = ids.flatMap((id) => root.getElementById(id) ?? []).flatMap((popup) => queryAll(OPTIONS, popup));
+  const owned = ids.flatMap((id) => root.getElementById(id) ?? []).flatMap((popup) => queryRendered(OPTIONS, popup));
   return (owned.length ? owned : queryAll("[role=option]")).filter(isVisible);
 }
 

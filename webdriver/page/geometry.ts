@@ -26,7 +26,7 @@ export function metrics(): { viewport: Rect; page: Rect; pixelRatio: number } {
   const { scrollWidth, scrollHeight } = viewportScroller();
   return {
     viewport: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
-    page: { x: 0, y: 0, width: Math.max(scrollWidth, innerWidth), height: Math.max(scrollHeight, innerHeight) },
+    page: { x: 0, y: 0, width: scrollWidth, height: scrollHeight },
     pixelRatio: devicePixelRatio,
   };
 }

@@ -3,7 +3,7 @@ import { hasAuthoredName, isControlRole, isEditingHost, isToggle, labelsOf, name
 import { REF_START, refOf } from "./refs";
 import { quote, squash } from "./strings";
 import { shadowOf, suspectIfLikelyHost } from "./tree";
-import { isTransparent, isTuckedAway, isVisible } from "./visibility";
+import { isLegible, isTransparent, isTuckedAway, isVisible } from "./visibility";
 
 /** Marks where a frame's own outline goes. */
 export const FRAME_MARK = "\ufdd2";
@@ -18,7 +18,8 @@ export interface Span {
 /** What an element passes down to its content. */
 interface Inherited {
   shown: boolean;
-  legible: boolean;
+  /** Worked out only if there is text, since every style that is read takes time. */
+  legible: boolean | (() => boolean);
   preformatted: boolean;
   cursor: string;
 }
@@ -48,6 +49,8 @@ export class Outline {
   private oddities = 0;
   /** Above zero while the text at hand is told elsewhere, as a control's name. */
   private muted = 0;
+  /** Above zero inside a control with a role, whose parts are not clickable in their own right. */
+  private insideControl = 0;
 
   /** A plain outline has only the text. */
   constructor(
@@ -79,6 +82,8 @@ export class Outline {
   }
 
   private text(data: string, from: Inherited): void {
+    const text = data.replace(/\s+/g, " ");
+    if (text !== " " && typeof from.legible === "function") from.legible = from.legible();
     if (!from.shown || !from.legible) return void this.oddities++;
     if (this.muted) return;
     if (this.afterToken && this.line && /^[\p{L}\p{N}]/u.test(data)) this.line += " ";
@@ -92,7 +97,6 @@ export class Outline {
       }
       return;
     }
-    const text = data.replace(/\s+/g, " ");
     this.line += text[0] === " " && (!this.line || this.line.endsWith(" ")) ? text.slice(1) : text;
   }
 
@@ -132,7 +136,7 @@ export class Outline {
 
     const inherited: Inherited = {
       shown,
-      legible: style.fontSize !== "0px",
+      legible: () => isLegible(element, style, isBlock),
       preformatted: isBlock || tag === "code" ? style.whiteSpaceCollapse !== "collapse" : from.preformatted,
       cursor: style.cursor,
     };
@@ -151,7 +155,7 @@ export class Outline {
     const marked = element.matches("[role], [contenteditable], [onclick], [draggable=true], [tabindex], [aria-label], [aria-hidden]");
     if (marked) this.oddities++;
     const role = marked || WITH_ROLE.has(tag) ? roleOf(element) : "";
-    if (isControlRole(role) || tag === "label") return role;
+    if (isControlRole(role) || tag === "label" || this.insideControl) return role;
     const cursor = own.cursor === parent.cursor ? "" : own.cursor;
     if (DRAG_CURSORS.has(cursor) || (marked && element.getAttribute("draggable") === "true")) return role === "row" ? role : "draggable";
     const clickable = cursor === "pointer" || (marked && element.matches('[onclick], [tabindex="0"]:not([role], pre)'));
@@ -274,7 +278,10 @@ export class Outline {
     if (OPAQUE.has(tag) || isEditingHost(element)) return this.ownLine(this.control(element, role));
     const { oddities } = this;
     const controls = this.controls.length;
+    const depth = isControlRole(role) ? 1 : 0;
+    this.insideControl += depth;
     const content = this.capture(element, tag, inherited);
+    this.insideControl -= depth;
     const text = squash(content.join(" "));
     const isContainer = this.controls.length > controls || text.length > MAX_NAME_FROM_CONTENT || text.includes(FRAME_MARK);
     if (isContainer) {

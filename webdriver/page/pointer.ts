@@ -88,14 +88,16 @@ export function reachablePoint(element: Element, offset: Point | null): Point | 
 }
 
 function whyUnreachable(element: Element, offset: Point | null): Failure {
-  if (!takesPointer(element)) {
+  const [point] = candidatePoints(element, offset);
+  const hit = point && hitTest(point.x, point.y);
+  // A modal dialog may switch the whole page's pointer events off.
+  const isUnderModal = hit && !contains(hit, element) && document.body && !takesPointer(document.body);
+  if (!takesPointer(element) && !isUnderModal) {
     const chain = ancestry(element);
     const setter = chain[chain.findIndex(takesPointer) - 1] ?? chain[chain.length - 1];
     const where = setter === element ? "" : `inherited from ${describe(setter)}`;
     return obstacle(element, "has pointer-events: none, so clicks pass through it. devtools_explain names the rule", where);
   }
-  const [point] = candidatePoints(element, offset);
-  const hit = point && hitTest(point.x, point.y);
   if (!hit) return obstacle(element, "cannot be scrolled into view");
   return coveredBy(element, hit);
 }

@@ -6,7 +6,7 @@ import { notePasswords, shownValue } from "./secrets";
 import { findAll, type Target } from "./selectors";
 import { truncate } from "./strings";
 import { childrenOf, pageRoot } from "./tree";
-import { isTransparent, isTuckedAway, isVisible } from "./visibility";
+import { isLegible, isTransparent, isTuckedAway, isVisible } from "./visibility";
 
 export function location(): { url: string; title: string } {
   return { url: window.location.href, title: document.title };
@@ -77,7 +77,7 @@ export function html(element: Element | null): string {
     for (const name of node.hasAttributes() ? KEPT_ATTRIBUTES : []) {
       if (node.hasAttribute(name)) twin.setAttribute(name, attribute(node, name));
     }
-    const legible = style.visibility === "visible" && style.fontSize !== "0px";
+    const legible = style.visibility === "visible" && isLegible(node, style, style.display !== "inline");
     for (const child of childrenOf(node)) copy(child, twin, legible);
     if (legible || twin.firstElementChild) into.append(twin);
   };

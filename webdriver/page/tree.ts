@@ -1,7 +1,8 @@
 // The tree as it is rendered: through slots and shadow roots, open or closed.
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
-const probed = new WeakSet<Element>();
+/** Holds whether the element was defined when it was probed. Being defined may give it a root. */
+const probed = new WeakMap<Element, boolean>();
 let suspects: Element[] = [];
 
 const PLAIN_HOSTS = new Set(["div", "span", "section", "article", "aside", "main", "nav", "header", "footer", "p"]);
@@ -18,10 +19,10 @@ export function shadowOf(element: Element): ShadowRoot | undefined {
  */
 export function suspectIfLikelyHost(element: Element, tag: string): void {
   const likely = tag.includes("-")
-    ? !probed.has(element) && element.matches(":defined")
+    ? probed.get(element) !== element.matches(":defined")
     : PLAIN_HOSTS.has(tag) && looksEmpty(element) && !probed.has(element) && takesRoom(element);
   if (!likely) return;
-  probed.add(element);
+  probed.set(element, element.matches(":defined"));
   suspects.push(element);
 }
 
@@ -86,6 +87,12 @@ export function allRoots(scope: Document | Element = document): (Document | Elem
 
 export function queryAll(css: string, scope: Document | Element = document): Element[] {
   return allRoots(scope).flatMap((root) => [...root.querySelectorAll(css)]);
+}
+
+/** Unlike queryAll, this also finds what is slotted into the element from outside. */
+export function queryRendered(css: string, scope: Element): Element[] {
+  const children = [...childrenOf(scope)].filter((child) => child instanceof Element);
+  return children.flatMap((child) => (child.matches(css) ? [child, ...queryRendered(css, child)] : queryRendered(css, child)));
 }
 
 export function focusedElement(): Element | null {

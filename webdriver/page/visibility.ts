@@ -5,11 +5,20 @@ export function isTransparent(element: Element, style: CSSStyleDeclaration): boo
   return style.opacity === "0" && !element.getAnimations().some((animation) => animation.playState === "running");
 }
 
+/** Whether text that the element holds directly can be read, if the element itself is shown. */
+export function isLegible(element: Element, style: CSSStyleDeclaration, isBlock: boolean): boolean {
+  if (style.fontSize === "0px") return false;
+  if (isBlock && (parseFloat(style.textIndent) < -999 || style.contentVisibility === "hidden")) return false;
+  if (!style.color.endsWith(", 0)") || !style.color.startsWith("rgba")) return true;
+  // Transparent letters may still show a gradient or an outline.
+  return element instanceof SVGElement || style.webkitTextStrokeWidth !== "0px" || ancestry(element).some((at) => getComputedStyle(at).backgroundClip === "text");
+}
+
 /** Whether the element's own box keeps its content from sight: collapsed, clipped to nothing, or where no scrolling reaches. */
 export function isTuckedAway(element: Element, style: CSSStyleDeclaration): boolean {
   const position = style.position;
   const floating = position === "absolute" || position === "fixed";
-  const clips = style.overflow !== "visible";
+  const clips = style.overflow !== "visible" || style.transform.startsWith("matrix(0, 0, 0, 0,");
   if (!floating && !clips) return false;
   // The root's overflow belongs to the viewport.
   if (element === document.body || element === document.documentElement) return false;
