@@ -1,0 +1,93 @@
+package devtools
+
+import (
+	"context"
+	"strings"
+
+	"mcp-server-webdriver/webdriver"
+)
+
+// Verdict is the state of an element, as a person would find it.
+type Verdict string
+
+// The verdicts of an [Explanation].
+const (
+	Invisible   Verdict = "invisible"
+	Unclickable Verdict = "unclickable"
+	// Illegible means that the element is there, but its text cannot be made out.
+	Illegible Verdict = "illegible"
+	Usable    Verdict = "usable"
+)
+
+var verdictWords = map[Verdict]string{
+	Invisible:   "is invisible",
+	Unclickable: "cannot be clicked",
+	Illegible:   "has invisible text",
+	Usable:      "is visible, and clicks reach it",
+}
+
+// Explanation says why an element looks and behaves as it does.
+type Explanation struct {
+	// Element names the element, with its ref.
+	Element string
+	Verdict Verdict
+	// Causes has the reason for the verdict first, and then anything else that is amiss.
+	Causes []Cause
+	// Styles explains the properties that were asked about.
+	Styles []Style
+	// Rules has the strongest rules with their winning declarations, when there is nothing else to tell.
+	Rules []*Rule
+	// Unread lists stylesheets that apply but could not be read.
+	Unread []string
+
+	inFrame bool
+}
+
+// Cause is one thing that is amiss with an element, and the styles that make it so.
+type Cause struct {
+	Text   string
+	Styles []Style
+}
+
+// Explain says why an element is invisible or cannot be clicked, and which rules
+// give it the named properties. It leaves the page as it was.
+func (r *Recorder) Explain(ctx context.Context, element *webdriver.Element, properties ...string) (Explanation, error) {
+	found, err := analyse[Explanation](ctx, r, element, "explain", append([]string{}, properties...))
+	if err != nil {
+		return Explanation{}, err
+	}
+	e := found.Result
+	e.Unread, e.inFrame = found.Unread, found.frame.Parent() != nil
+	cited := append(rules(e.Styles), e.Rules...)
+	for _, cause := range e.Causes {
+		cited = append(cited, rules(cause.Styles)...)
+	}
+	return e, r.placeRules(ctx, found.frame, found.Sources, cited)
+}
+
+// String gives the verdict on the first line, and the evidence below.
+func (e Explanation) String() string {
+	var out strings.Builder
+	out.WriteString(e.Element + " " + verdictWords[e.Verdict])
+	if e.Verdict == Usable && e.inFrame {
+		out.WriteString(" as far as its own frame goes")
+	}
+	for i, cause := range e.Causes {
+		switch {
+		case i > 0:
+			out.WriteString("\nAlso, ")
+		case e.Verdict == Usable:
+			out.WriteString(", but ")
+		default:
+			out.WriteString(": ")
+		}
+		out.WriteString(cause.Text)
+		writeEvidence(&out, cause.Text, cause.Styles)
+	}
+	writeStyles(&out, "", e.Styles)
+	for _, rule := range e.Rules {
+		out.WriteString("\n  " + rule.String())
+	}
+	writeUnread(&out, e.Unread)
+	return out.String()
+}

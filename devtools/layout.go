@@ -1,0 +1,167 @@
+package devtools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"mcp-server-webdriver/webdriver"
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+// restoreTimeout bounds putting the viewport back, which outlives a cancelled call.
+const restoreTimeout = 5 * time.Second
+
+// DefaultWidths are those of a phone, a tablet and a laptop.
+var DefaultWidths = []int{390, 768, 1280}
+
+// FaultKind says what is wrong in a [LayoutFault].
+type FaultKind string
+
+// The kinds of [LayoutFault].
+const (
+	Overflow    FaultKind = "overflow" // the page scrolls sideways
+	Overlap     FaultKind = "overlap"  // text lies over text, or under a fixed bar
+	ClippedText FaultKind = "clipped"
+)
+
+// LayoutFault is one fault, and the styles to blame.
+type LayoutFault struct {
+	Kind FaultKind
+	// Element names the element, with its ref.
+	Element       string
+	Problem, Hint string
+	// Alike counts other elements of the same tag and class with the same kind of fault.
+	Alike  int
+	Styles []Style
+}
+
+// Layout is the state of a page at one width.
+type Layout struct {
+	Width  int
+	Faults []LayoutFault
+	// More means that only the first faults of some kind are listed.
+	More bool
+	// Unread lists stylesheets that apply but could not be read.
+	Unread []string
+}
+
+// Layouts has a page at several widths.
+type Layouts []Layout
+
+// CheckLayout looks for faults in the tab's top document at each width, or at
+// [DefaultWidths]. It then puts back the viewport and the scroll position.
+func (r *Recorder) CheckLayout(ctx context.Context, tab *webdriver.Tab, widths ...int) (layouts Layouts, err error) {
+	if len(widths) == 0 {
+		widths = DefaultWidths
+	}
+	for _, width := range widths {
+		if width < 1 || width > webdriver.MaxViewportSide {
+			return nil, &webdriver.Error{Kind: webdriver.ErrInvalid, Message: fmt.Sprintf("A width must be from 1 to %d, not %d", webdriver.MaxViewportSide, width)}
+		}
+	}
+	var before pageView
+	if err := tab.Call(ctx, cssScript.Func("view"), &before); err != nil {
+		return nil, err
+	}
+	size, resized := before.Size, false
+	defer func() {
+		if resized {
+			err = cmp.Or(err, before.restore(ctx, tab))
+		}
+	}()
+	for _, width := range widths {
+		if width != size.Width {
+			size.Width, resized = width, true
+			if err := tab.SetViewport(ctx, size); err != nil {
+				return nil, err
+			}
+		}
+		layout, err := r.layout(ctx, tab)
+		if err != nil {
+			return nil, err
+		}
+		layout.Width = width
+		layouts = append(layouts, layout)
+	}
+	return layouts, nil
+}
+
+func (r *Recorder) layout(ctx context.Context, tab *webdriver.Tab) (Layout, error) {
+	found, err := analyse[Layout](ctx, r, tab.Page(), "layoutFaults")
+	if err != nil {
+		return Layout{}, err
+	}
+	var cited []*Rule
+	for _, fault := range found.Result.Faults {
+		cited = append(cited, rules(fault.Styles)...)
+	}
+	found.Result.Unread = found.Unread
+	return found.Result, r.placeRules(ctx, tab.Frame, found.Sources, cited)
+}
+
+type pageView struct {
+	Size   webdriver.Size
+	Scroll json.RawMessage
+}
+
+func (v pageView) restore(ctx context.Context, tab *webdriver.Tab) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), restoreTimeout)
+	defer cancel()
+	var now pageView
+	// A person's page must follow its window again, unless it had a size of its own.
+	if info := tab.Browser().Info(); info.Headed || info.Attached {
+		if err := tab.Command(ctx, "browsingContext.setViewport", bidi.Params{"context": tab.ContextID(), "viewport": nil}, nil); err != nil {
+			return err
+		}
+		if err := tab.Call(ctx, cssScript.Func("view"), &now); err != nil {
+			return err
+		}
+	}
+	if now.Size != v.Size {
+		if err := tab.SetViewport(ctx, v.Size); err != nil {
+			return err
+		}
+	}
+	return tab.Call(ctx, cssScript.Func("scrollBack").Slow(), nil, v.Scroll)
+}
+
+// String gives each fault on a line under its width, with the rules to blame below it.
+func (all Layouts) String() string {
+	var parts []string
+	firstAt := map[string]int{}
+	for _, layout := range all {
+		faults := layout.describe()
+		if width, seen := firstAt[faults]; len(layout.Faults) == 0 {
+			faults = " no faults"
+		} else if seen {
+			faults = fmt.Sprintf(" the same as at %dpx", width)
+		} else {
+			firstAt[faults] = layout.Width
+		}
+		parts = append(parts, fmt.Sprintf("%dpx:%s", layout.Width, faults))
+	}
+	return strings.Join(parts, "\n")
+}
+
+func (l Layout) describe() string {
+	var out strings.Builder
+	for _, fault := range l.Faults {
+		fmt.Fprintf(&out, "\n%s: %s %s", fault.Kind, fault.Element, fault.Problem)
+		if fault.Hint != "" {
+			out.WriteString("; " + fault.Hint)
+		}
+		if fault.Alike > 0 {
+			fmt.Fprintf(&out, " (and %d like it)", fault.Alike)
+		}
+		writeEvidence(&out, "", fault.Styles)
+	}
+	if l.More {
+		out.WriteString("\nThere are more faults.")
+	}
+	writeUnread(&out, l.Unread)
+	return out.String()
+}

@@ -1,0 +1,99 @@
+// One pass over the page that measures what the layout checks need. Each reading
+// costs microseconds, so styles are only read where content spills out of a box.
+import { overflowOf, type Edges, type Overflow } from "./explain-boxes";
+
+/** An element whose content spills, and that hides or scrolls it. */
+export interface Frame extends Edges {
+  element: Element;
+  x: Overflow;
+  y: Overflow;
+  outer: Frame | undefined;
+}
+
+export interface Box {
+  element: Element;
+  frame: Frame | undefined;
+  /** The index after the last box inside this one. */
+  end: number;
+}
+
+/** A text node, as lines in the viewport's terms. */
+export interface Run {
+  node: Node;
+  element: Element;
+  frame: Frame | undefined;
+  lines: Edges[];
+}
+
+const OPAQUE = new Set(["svg", "math", "select", "textarea", "script", "style", "head", "video", "canvas", "iframe", "object"]);
+
+export function edgesOf(rect: DOMRect): Edges {
+  return { left: rect.left, top: rect.top, right: rect.right, bottom: rect.bottom };
+}
+
+export class Survey {
+  readonly boxes: Box[] = [];
+  readonly runs: Run[] = [];
+  private readonly range = document.createRange();
+
+  constructor() {
+    if (document.documentElement) this.visit(document.documentElement, undefined);
+  }
+
+  private visit(element: Element, outer: Frame | undefined): void {
+    const width = element.clientWidth;
+    if (!width && !element.checkVisibility() && getComputedStyle(element).display !== "contents") return;
+    const box = { element, frame: outer, end: 0 };
+    this.boxes.push(box);
+    const tag = element.localName;
+    if (!OPAQUE.has(tag)) {
+      const spills = element.scrollWidth > width + 1 || element.scrollHeight > element.clientHeight + 1;
+      const frame = (spills && frameOf(element, outer)) || outer;
+      if (tag === "slot" || tag === "details") for (const child of shownChildren(element)) this.visitChild(child, element, frame);
+      else for (let child = (core.shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) this.visitChild(child, element, frame);
+    }
+    box.end = this.boxes.length;
+  }
+
+  private visitChild(node: Node, element: Element, frame: Frame | undefined): void {
+    const type = node.nodeType;
+    if (type === 1) return this.visit(node as Element, frame);
+    if (type !== 3 || !/\S/.test((node as Text).data)) return;
+    this.range.selectNodeContents(node);
+    const rects = this.range.getClientRects();
+    const lines = [];
+    for (let i = 0, count = rects.length; i < count; i++) lines.push(edgesOf(rects[i]));
+    if (lines.length) this.runs.push({ node, element, frame, lines });
+  }
+}
+
+/** The content of closed details still has boxes. */
+function shownChildren(element: Element): Iterable<Node> {
+  return element.matches("details:not([open])") ? element.querySelectorAll(":scope > summary") : core.childrenOf(element);
+}
+
+function frameOf(element: Element, outer: Frame | undefined): Frame | undefined {
+  const { x, y } = overflowOf(element);
+  return x === "visible" && y === "visible" ? undefined : { ...edgesOf(element.getBoundingClientRect()), element, x, y, outer };
+}
+
+/** Gives the band that a line's letters fill. Its whole box also touches the next line's, where lines are set tight. */
+export function inkOf({ left, top, right, bottom }: Edges): Edges {
+  const margin = (bottom - top) / 4;
+  return { left, right, top: top + margin, bottom: bottom - margin };
+}
+
+/** Whether a text is there for a person to read. */
+export function isReadable(element: Element): boolean {
+  if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && getComputedStyle(element).display !== "contents") return false;
+  return !element.closest('[aria-hidden="true"], [inert]') && core.isVisible(element);
+}
+
+/** Remembers an answer for each element, for the length of one check. */
+export function remembered<T>(ask: (element: Element) => T): (element: Element) => T {
+  const answers = new Map<Element, T>();
+  return (element) => {
+    if (!answers.has(element)) answers.set(element, ask(element));
+    return answers.get(element)!;
+  };
+}

@@ -1,0 +1,103 @@
+package tools
+
+import (
+	"context"
+	"strings"
+	"unicode"
+
+	"mcp-server-webdriver/devtools"
+)
+
+const maxFindingsBesideVerdict = 3
+
+type propertiesArgs struct {
+	target
+	Properties string `json:"properties" max:"2000" help:"Comma-separated"`
+}
+
+func (in propertiesArgs) names() []string {
+	// A client may send a JSON array in the string.
+	return strings.FieldsFunc(in.Properties, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,[]"`, r) })
+}
+
+var _ = define(spec{
+	Name: "devtools_explain", Set: Core,
+	Description: "Why an element is hidden, unclickable or styled so: the winning CSS rule with file and line, and those it beat.",
+	Details:     "Leaves the page as it was. If something is amiss, the page's first findings follow, since a failed script is often behind it. See [CSS and layout](css.md).",
+}, func(ctx context.Context, c *call, in propertiesArgs) error {
+	explanation, err := c.Recorder.Explain(ctx, c.Frame.Locate(in.Selector), in.names()...)
+	if err != nil {
+		return err
+	}
+	c.Show(explanation.String())
+	if len(explanation.Causes) == 0 {
+		return nil
+	}
+	findings, _ := c.Recorder.FindingsSince(ctx, c.Tab, 0)
+	told := 0
+	for _, finding := range findings {
+		if !finding.Earlier && finding.Kind != devtools.MoreFindings && told < maxFindingsBesideVerdict {
+			c.tell("Possibly related: " + finding.String())
+			told++
+		}
+	}
+	return nil
+})
+
+var _ = define(spec{
+	Name: "devtools_layout", Set: Standard,
+	Description: "Sideways overflow, overlapping and clipped text at each width (default 390, 768, 1280), with the rule to blame.",
+	Details:     "Puts back the viewport and the scroll position. See [CSS and layout](css.md).",
+}, func(ctx context.Context, c *call, in struct {
+	Widths []int `json:"widths" max:"12"`
+}) error {
+	layouts, err := c.Recorder.CheckLayout(ctx, c.Tab, in.Widths...)
+	return c.show(layouts.String(), err)
+})
+
+var _ = define(spec{
+	Name: "devtools_computed_css", Set: Standard,
+	Description: "An element's computed CSS values.",
+	Details:     "Without `properties`: " + strings.Join(devtools.DefaultProperties, ", ") + ". An unknown property is empty.",
+}, func(ctx context.Context, c *call, in propertiesArgs) error {
+	values, err := devtools.ComputedStyle(ctx, c.Frame.Locate(in.Selector), in.names()...)
+	if err != nil {
+		return err
+	}
+	return c.JSON(values)
+})
+
+var _ = define(spec{
+	Name: "devtools_element_info", Set: Standard,
+	Description: "An element's HTML, box, visibility, attributes and ARIA state.",
+}, func(ctx context.Context, c *call, in target) error {
+	info, err := devtools.Inspect(ctx, c.Frame.Locate(in.Selector))
+	if err != nil {
+		return err
+	}
+	// A hidden input or a meta element says by its name what its value is.
+	for _, attribute := range []string{"value", "content"} {
+		if value, ok := info.Attributes[attribute]; ok {
+			info.Attributes[attribute] = c.masker.Keyed(info.Attributes["name"], value)
+		}
+	}
+	return c.JSON(info)
+})
+
+var _ = define(spec{
+	Name: "devtools_css_variables", Set: Standard,
+	Description: "The CSS variables in force, with their values.",
+	Details:     "Each is resolved on `:root`, or else on the first element that it is set on.",
+}, func(ctx context.Context, c *call, in struct {
+	Prefix string `json:"prefix" default:"--" max:"1000"`
+	paging
+}) error {
+	values, unread, err := c.Recorder.Variables(ctx, c.Frame, in.Prefix)
+	if err != nil {
+		return err
+	}
+	if len(unread) > 0 {
+		values["unread_stylesheets"] = strings.Join(unread, " ")
+	}
+	return c.JSON(values)
+})
