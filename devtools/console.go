@@ -28,7 +28,7 @@ type message struct {
 	hasStack bool
 	// hasError is set for a console call that was given an Error.
 	hasError bool
-	// merged is set when a request's entry tells the same.
+	// merged is set when a request's finding tells the same.
 	merged bool
 }
 
@@ -78,7 +78,10 @@ func (t *tabRecord) recordLog(entry *bidi.LogEntry, now Cursor) {
 			m.kind = Exception
 		}
 		t.complete(m, entry)
-		m.merged = (m.kind == BrowserError && t.explainRequest(m.text.text, now)) || (m.isParseError() && t.explainScript(m.stack[0].URL, now))
+		if m.kind == BrowserError && t.explainRequest(m.text.text, now) {
+			return // the request has the true reason, which the message often lacks
+		}
+		m.merged = m.isParseError() && t.explainScript(m.stack[0].URL, now)
 	}
 	if m.level == "error" && !m.merged {
 		t.errorsOnPage++

@@ -66,7 +66,7 @@ func TestDiagnoseBrokenPage(t *testing.T) {
 	s.ok("browser_open", args{"url": site.URL}).has("/gone.js 404", "at total /app.js:3", `/api/cart 500`, "table is locked", "connection refused", "no stock")
 	r := s.reportWhen(func(r report) bool { return len(r.Slow) == 1 && !r.Slow[0].Pending })
 
-	expectEach(t, r.Errors[:1], func(e entry) string { return fmt.Sprint(e.Type, " ", entryPath(e), " ", e.Line, " ", e.Stack) },
+	expectEach(t, r.Errors, func(e entry) string { return fmt.Sprint(e.Type, " ", entryPath(e), " ", e.Line, " ", e.Stack) },
 		"TypeError /app.js 3 at total /app.js:3:24\nat /app.js:4:6")
 	expectEach(t, r.Console, func(e entry) string { return fmt.Sprint(e.Level, " ", e.Text, " ", e.Line) }, "error no stock 1", "warn old API 1")
 	describe := func(e entry) string { return fmt.Sprintln(e.Method, entryPath(e), e.Type, e.Status, e.Failed) }

@@ -1,6 +1,6 @@
 // What a person would see at a glance on a broken page.
 
-const overlays = "vite-error-overlay, nextjs-portal, #webpack-dev-server-client-overlay, #react-refresh-overlay, parcel-error-overlay, bun-hmr";
+const overlays = "vite-error-overlay, nextjs-portal, #webpack-dev-server-client-overlay, #react-refresh-overlay";
 const maxText = 4096;
 
 function textOf(node: Node): string {
