@@ -3,6 +3,7 @@ package devtools
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -127,7 +128,12 @@ func (r *Recorder) sourceFile(tab *webdriver.Tab, url string) *sourceFile {
 		defer close(f.ready)
 		ctx, cancel := context.WithTimeout(context.Background(), sourceTimeout)
 		defer cancel()
-		text, mapURL, _ := r.readSource(ctx, e, url, !isDocument)
+		var text, mapURL string
+		if strings.HasPrefix(url, "webpack") {
+			text = r.evaluatedModule(ctx, tab, url)
+		} else {
+			text, mapURL, _ = r.readSource(ctx, e, url, !isDocument)
+		}
 		f.lines = strings.Split(text, "\n")
 		bytes := len(text)
 		if !isDocument {
@@ -138,6 +144,41 @@ func (r *Recorder) sourceFile(tab *webdriver.Tab, url string) *sourceFile {
 		c.admit(f, bytes)
 	}()
 	return f
+}
+
+// evaluatedModule finds a module that webpack's development builds keep, with its map, as a string for eval on one line of a script.
+func (r *Recorder) evaluatedModule(ctx context.Context, tab *webdriver.Tab, sourceURL string) (code string) {
+	scripts, page := r.exchanges(tab, func(e *exchange) bool { return e.kind == "script" && strings.HasPrefix(e.request.URL, "http") })
+	for _, script := range slices.Backward(scripts) { // a hot update comes after what it replaces
+		if !page.holds(&script) {
+			break
+		}
+		f := r.sourceFile(tab, script.request.URL)
+		if !f.await(ctx) {
+			break
+		}
+		for _, line := range f.lines {
+			if quote := strings.IndexByte(line, '"'); strings.HasPrefix(line, "eval(") && strings.Contains(line, "sourceURL="+sourceURL+`\n`) && quote > 0 {
+				_ = json.NewDecoder(strings.NewReader(line[quote:])).Decode(&code)
+				return code
+			}
+		}
+	}
+	return ""
+}
+
+// await reports whether the file has been loaded, or found unreadable, before ctx ends.
+func (f *sourceFile) await(ctx context.Context) bool {
+	select {
+	case <-f.ready:
+	case <-ctx.Done():
+	}
+	select {
+	case <-f.ready:
+		return true
+	default:
+		return false
+	}
 }
 
 func (c *sourceCache) admit(f *sourceFile, bytes int) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/base64"
 	"encoding/json"
+	"math"
 	"net/url"
 	"path"
 	"regexp"
@@ -96,6 +97,9 @@ func parseSourceMap(base *url.URL, data []byte) *sourceMap {
 // lookup gives the original of a position, with the name that stands there as its Function.
 func (m *sourceMap) lookup(line, column int) (p Position, ok bool) {
 	defer func() { _ = recover() }() // the library trusts the indexes in a map
+	if m.lastOn(line) == m.lastOn(line-1) { // the library would answer for an unmapped line with the line before
+		return Position{}, false
+	}
 	source, name, line, column, ok := m.consumer.Source(line, max(column-1, 0))
 	if !ok || source == "" {
 		return Position{}, false
@@ -112,6 +116,11 @@ func (m *sourceMap) lookup(line, column int) (p Position, ok bool) {
 	p.Text = lineAt(lines.([]string), line)
 	p.library = slices.ContainsFunc(m.ignored, func(end string) bool { return strings.HasSuffix(path.Clean("/"+source), end) })
 	return p, true
+}
+
+func (m *sourceMap) lastOn(line int) (p Position) {
+	p.URL, _, p.Line, p.Column, _ = m.consumer.Source(line, math.MaxInt32)
+	return p
 }
 
 func lineAt(lines []string, line int) string {

@@ -47,6 +47,10 @@ func (p Position) Relative(pageURL string) Position {
 func ShortURL(pageURL, address string) string {
 	if name, ok := strings.CutPrefix(address, "webpack://"); ok {
 		_, name, _ = strings.Cut(name, "/")
+		name, hash, hasQuery := strings.Cut(name, "?")
+		if hasQuery && hash == "" { // a module in eval without a map, whose lines are not the source's
+			name += " (compiled)"
+		}
 		return path.Clean(name)
 	}
 	if page, err := url.Parse(pageURL); err == nil && page.Host != "" {
@@ -86,20 +90,10 @@ func (l *locator) file(url string) *sourceFile {
 	if l.files[url] == nil && l.ctx.Err() == nil && !strings.Contains(url, " ") {
 		l.files[url] = l.recorder.sourceFile(l.tab, url)
 	}
-	f := l.files[url]
-	if f == nil {
-		return nil
-	}
-	select {
-	case <-f.ready:
-	case <-l.ctx.Done():
-	}
-	select {
-	case <-f.ready:
+	if f := l.files[url]; f != nil && f.await(l.ctx) {
 		return f
-	default:
-		return nil
 	}
+	return nil
 }
 
 func (l *locator) original(p Position) Position {
