@@ -7,3 +7,6 @@ for entry in $(find webdriver devtools -name '*.entry.ts' 2>/dev/null); do
 		--target=firefox140 --log-level=warning \
 		--outfile="$(dirname "$entry")/dist/$(basename "$entry" .entry.ts).js"
 done
+# axe-core is shipped as it is published, beside its licence.
+cp node_modules/axe-core/axe.min.js devtools/page/dist/axe.min.js
+cat node_modules/axe-core/LICENSE node_modules/axe-core/LICENSE-3RD-PARTY.txt >devtools/page/dist/axe.LICENSE.txt

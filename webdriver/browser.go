@@ -80,6 +80,7 @@ type Browser struct {
 	tabCount     int
 	front        *Tab              // the tab last brought to the front
 	sessions     map[string]string // name → user context
+	visited      []visit           // oldest first
 	listeners    []*func(Event)
 	authAttempts []string      // request ids
 	clock        uint64        // orders actions, navigations and requests

@@ -57,15 +57,7 @@ func (f *Frame) Cookies(ctx context.Context) ([]Cookie, error) {
 	return slices.DeleteFunc(cookies, func(c Cookie) bool { return !c.appliesTo(page) }), err
 }
 
-func (f *Frame) address() *url.URL {
-	// Firefox's URLs may have a stray % after the path.
-	address := f.URL()
-	page, err := url.Parse(address[:strings.IndexAny(address+"?", "?#")])
-	if err != nil {
-		return new(url.URL)
-	}
-	return page
-}
+func (f *Frame) address() *url.URL { return parseAddress(f.URL()) }
 
 func (c Cookie) appliesTo(page *url.URL) bool {
 	host, folder := page.Hostname(), strings.TrimSuffix(c.Path, "/")+"/"

@@ -10,6 +10,13 @@ import (
 // maxAuthAttempts bounds the requests remembered as having had their one try.
 const maxAuthAttempts = 64
 
+// The commands that settle a held request.
+const (
+	continueRequest = "network.continueRequest"
+	failRequest     = "network.failRequest"
+	provideResponse = "network.provideResponse"
+)
+
 // intercept makes Firefox hold each request for route. Its URL patterns cannot
 // say "documents only", so a policy has all requests held. It binds these tabs, or all.
 func (b *Browser) intercept(ctx context.Context, contexts ...string) (id string, err error) {
@@ -28,23 +35,56 @@ func (b *Browser) intercept(ctx context.Context, contexts ...string) (id string,
 
 // route lets a held request go on, or not. frame may be nil.
 func (b *Browser) route(method string, event *bidi.NetworkEvent, frame *Frame) {
-	command, params := "network.continueRequest", bidi.Params{}
+	command, params := continueRequest, bidi.Params{}
 	switch {
 	case method == bidi.AuthRequired:
 		command, params = "network.continueWithAuth", b.authenticate(event, frame)
+	case frame != nil && guarded(b, &frame.tab.isVisitor):
+		command, params = answerVisitor(event.Request)
 	case b.refuses(event, frame):
-		command = "network.failRequest"
+		command = failRequest
+	case frame != nil:
+		if event.Navigation != "" && frame.parent == nil {
+			frame.tab.followWithPosition(event.Request.URL)
+		}
+		if m := frame.tab.mockFor(event.Request); m != nil {
+			command, params = frame.tab.play(m, event.Request)
+		}
 	}
 	params["request"] = event.Request.ID
 	_ = b.Command(b.life, command, params, nil) // it fails if the request has been dropped meanwhile
 }
 
+func (b *Browser) checkURL(ctx context.Context, address string) error {
+	if b.options.Policy == nil {
+		return nil
+	}
+	return b.options.Policy.CheckURL(ctx, address)
+}
+
+// holdRequests makes the tab's requests reach route while mocks or an emulated position need that.
+func (t *Tab) holdRequests(ctx context.Context, needed bool) error {
+	if t.owner.options.Policy != nil || needed == (t.intercept != "") {
+		return nil
+	}
+	var added struct{ Intercept string }
+	command, params := "network.addIntercept", bidi.Params{"contexts": []string{t.id}, "phases": []string{"beforeRequestSent"}}
+	if !needed {
+		command, params = "network.removeIntercept", bidi.Params{"intercept": t.intercept}
+	}
+	err := t.Command(ctx, command, params, &added)
+	if err == nil {
+		t.intercept = added.Intercept
+	}
+	return err
+}
+
 func (b *Browser) refuses(event *bidi.NetworkEvent, frame *Frame) bool {
 	isDocument := event.Navigation != "" || slices.Contains([]string{"document", "iframe", "frame", "object", "embed"}, event.Request.Destination)
-	if b.options.Policy == nil || !isDocument {
+	if !isDocument {
 		return false
 	}
-	refusal := b.options.Policy.CheckURL(b.life, event.Request.URL)
+	refusal := b.checkURL(b.life, event.Request.URL)
 	if refusal != nil && frame != nil {
 		b.locked(func() {
 			t := frame.tab

@@ -87,6 +87,7 @@ func (f *Frame) commit(url string) {
 		n.errorPage, url = url, n.url
 	}
 	f.url, n.url = url, url
+	f.noteVisit()
 	// Interception never sees file: loads, so such a document is shut off once it is there.
 	if policy := f.browser().options.Policy; policy != nil && strings.HasPrefix(url, "file:") {
 		f.refusal = policy.CheckURL(t.life, url)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
@@ -31,6 +32,11 @@ type Tab struct {
 	life        context.Context
 	end         context.CancelCauseFunc
 
+	configuring sync.Mutex // held to change what follows
+	mocks       []*Mock    // oldest first; written under the browser's lock as well
+	intercept   string
+	emulating   emulating
+
 	// Guarded by the browser's lock.
 	process        context.Context // ends when the tab crashes
 	crash          context.CancelCauseFunc
@@ -42,6 +48,7 @@ type Tab struct {
 	lastDownload   uint64
 	dialog         *Dialog
 	dismissDialogs bool
+	isVisitor      bool    // belongs to a storageVisitor
 	action         *action // under way
 	interrupted    *action // by the open dialog
 	notices        []Notice
@@ -83,7 +90,11 @@ func (t *Tab) remove() {
 }
 
 // Tabs lists the open tabs in order of opening.
-func (b *Browser) Tabs() []*Tab { return slices.Clone(guarded(b, &b.tabs)) }
+func (b *Browser) Tabs() []*Tab {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(b.tabs), func(t *Tab) bool { return t.isVisitor })
+}
 
 // NewTab opens a blank tab in the background. With a session name, the tab
 // shares cookies and storage only with other tabs of that name.
@@ -92,6 +103,10 @@ func (b *Browser) NewTab(ctx context.Context, session string) (*Tab, error) {
 	if err != nil {
 		return nil, err
 	}
+	return b.newTabIn(ctx, userContext)
+}
+
+func (b *Browser) newTabIn(ctx context.Context, userContext string) (*Tab, error) {
 	var created bidi.ContextInfo
 	params := bidi.Params{"type": "tab", "background": true, "userContext": userContext}
 	if err := b.Command(ctx, "browsingContext.create", params, &created); err != nil {
@@ -210,7 +225,7 @@ func (t *Tab) Close(ctx context.Context) error {
 	if t.Closed() {
 		return nil
 	}
-	if len(b.Tabs()) == 1 {
+	if slices.Equal(b.Tabs(), []*Tab{t}) {
 		if _, err := b.NewTab(ctx, ""); err != nil {
 			return err
 		}
@@ -252,9 +267,4 @@ func (t *Tab) SetViewport(ctx context.Context, size Size) error {
 		return failure(ErrInvalid, "A viewport's width and height must both be from 1 to %d, not %d and %d", MaxViewportSide, size.Width, size.Height)
 	}
 	return t.Command(ctx, "browsingContext.setViewport", bidi.Params{"context": t.id, "viewport": size}, nil)
-}
-
-// SetUserAgent overrides the user agent, in headers and in script.
-func (t *Tab) SetUserAgent(ctx context.Context, userAgent string) error {
-	return t.Command(ctx, "emulation.setUserAgentOverride", bidi.Params{"contexts": []string{t.id}, "userAgent": userAgent}, nil)
 }

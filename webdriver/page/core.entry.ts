@@ -11,7 +11,7 @@ export { refOf } from "./refs";
 export { Failure, invoke } from "./runtime";
 export { shownValue } from "./secrets";
 export { snapshot } from "./snapshot";
-export { clearStorage, readStorage, writeStorage } from "./storage";
+export { clearStorage, readStorage, writeAllStorage, writeStorage } from "./storage";
 export { squash, truncate } from "./strings";
 export { adoptShadowRoots, allRoots, ancestry, childrenOf, contains, parentOf, queryAll, shadowOf } from "./tree";
 export { isVisible, whyInvisible } from "./visibility";

@@ -22,6 +22,10 @@ export function writeStorage(area: Area, key: string, value: string): void {
   using(area, (storage) => storage.setItem(key, value));
 }
 
+export function writeAllStorage(area: Area, items: { name: string; value: string }[]): void {
+  using(area, (storage) => items.forEach(({ name, value }) => storage.setItem(name, value)));
+}
+
 export function clearStorage(area: Area, key: string): void {
   using(area, (storage) => (key ? storage.removeItem(key) : storage.clear()));
 }

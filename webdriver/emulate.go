@@ -1,0 +1,252 @@
+package webdriver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mcp-server-webdriver/webdriver/bidi"
+	"mcp-server-webdriver/webdriver/firefox"
+)
+
+// NoEmulation, as a field of an [Emulation], undoes that part.
+const NoEmulation = "none"
+
+// MaxUserAgentBytes is the length of the longest user agent.
+const MaxUserAgentBytes = 512
+
+var (
+	userAgentPattern = regexp.MustCompile(`^[ -~]*$`)
+	localePattern    = regexp.MustCompile(`^[A-Za-z0-9-]{0,64}$`)
+	timezonePattern  = regexp.MustCompile(`^[\w/:+-]{0,64}$`)
+)
+
+// Emulation is what a tab pretends to be. Firefox cannot emulate touch, the
+// pointer and hover media features, the viewport meta tag or a slow network.
+type Emulation struct {
+	// Device is a name for [FindDevice]. It sets the viewport, screen, pixel ratio and user agent.
+	Device string
+	// UserAgent wins over the device's.
+	UserAgent string
+	// Locale is a language tag such as "de-DE".
+	Locale string
+	// Timezone is a name such as "Europe/Berlin", or an offset such as "+05:30".
+	Timezone string
+	// Geolocation is "latitude,longitude", perhaps followed by ",accuracy" in metres.
+	Geolocation string
+	Offline     *bool
+}
+
+// emulating is a tab's emulation. The tab's configuring lock guards it.
+type emulating struct {
+	current Emulation
+	located []string // origins that were allowed to ask for the position
+}
+
+// Emulation returns what the tab emulates now.
+func (t *Tab) Emulation() Emulation {
+	t.configuring.Lock()
+	defer t.configuring.Unlock()
+	return t.emulating.current
+}
+
+// SetUserAgent overrides the user agent, in headers and in script.
+func (t *Tab) SetUserAgent(ctx context.Context, userAgent string) error {
+	return t.Emulate(ctx, Emulation{UserAgent: cmp.Or(userAgent, NoEmulation)})
+}
+
+// StopEmulating undoes all emulation.
+func (t *Tab) StopEmulating(ctx context.Context) error {
+	return t.Emulate(ctx, Emulation{NoEmulation, NoEmulation, NoEmulation, NoEmulation, NoEmulation, new(false)})
+}
+
+// Emulate applies the fields that are set, and leaves the rest as they were. It
+// lasts through navigations. If a value is invalid, nothing changes.
+func (t *Tab) Emulate(ctx context.Context, change Emulation) error {
+	t.configuring.Lock()
+	defer t.configuring.Unlock()
+	before := t.emulating.current
+	after := before.with(change)
+	device, position, err := after.parse()
+	if err != nil {
+		return err
+	}
+	// Only Firefox can judge these two, so they go first.
+	if err := t.overrideText(ctx, "Timezone", before.Timezone, after.Timezone); err != nil {
+		return refusedAs(err, "%q is not a time zone. Give one such as Europe/Berlin or +05:30", after.Timezone)
+	}
+	if err := t.overrideText(ctx, "Locale", before.Locale, after.Locale); err != nil {
+		return cmp.Or(t.overrideText(ctx, "Timezone", after.Timezone, before.Timezone), refusedAs(err, "%q is not a locale. Give one such as de-DE", after.Locale))
+	}
+	after.Device = device.Name
+	t.emulating.current = after
+	if change.Device != "" && before.Device+after.Device != "" {
+		err = t.becomeDevice(ctx, device)
+	}
+	if err == nil && change.Device+change.UserAgent != "" {
+		err = t.override(ctx, "setUserAgentOverride", "userAgent", orNull(cmp.Or(after.UserAgent, device.UserAgent)))
+	}
+	if err == nil && after.Geolocation != before.Geolocation {
+		err = t.moveTo(ctx, position)
+	}
+	if err == nil && change.Offline != nil {
+		var conditions bidi.Params
+		if *change.Offline {
+			conditions = bidi.Params{"type": "offline"}
+		}
+		err = t.override(ctx, "setNetworkConditions", "networkConditions", conditions)
+	}
+	return err
+}
+
+func (e Emulation) with(change Emulation) Emulation {
+	merge := func(old, given string) string {
+		if strings.EqualFold(given, NoEmulation) {
+			return ""
+		}
+		return cmp.Or(given, old)
+	}
+	return Emulation{
+		Device: merge(e.Device, change.Device), UserAgent: merge(e.UserAgent, change.UserAgent),
+		Locale: strings.ReplaceAll(merge(e.Locale, change.Locale), "_", "-"), Timezone: merge(e.Timezone, change.Timezone),
+		Geolocation: merge(e.Geolocation, change.Geolocation), Offline: cmp.Or(change.Offline, e.Offline),
+	}
+}
+
+// parse also keeps the user agent and the locale, which go into headers, to one plain line.
+func (e Emulation) parse() (device Device, position bidi.Params, err error) {
+	switch {
+	case len(e.UserAgent) > MaxUserAgentBytes || !userAgentPattern.MatchString(e.UserAgent):
+		err = failure(ErrInvalid, "A user agent is one line of up to %d printable ASCII characters", MaxUserAgentBytes)
+	case !localePattern.MatchString(e.Locale):
+		err = failure(ErrInvalid, "%.80q is not a locale. Give one such as de-DE", e.Locale)
+	case !timezonePattern.MatchString(e.Timezone):
+		err = failure(ErrInvalid, "%.80q is not a time zone. Give one such as Europe/Berlin or +05:30", e.Timezone)
+	case e.Device != "":
+		device, err = FindDevice(e.Device)
+	}
+	if err == nil && e.Geolocation != "" {
+		position, err = parsePosition(e.Geolocation)
+	}
+	return device, position, err
+}
+
+func parsePosition(text string) (bidi.Params, error) {
+	invalid := failure(ErrInvalid, "%.80q is not a position. Give a latitude from -90 to 90 and a longitude from -180 to 180, as in 52.52,13.40", text)
+	names, limits := []string{"latitude", "longitude", "accuracy"}, []float64{90, 180, 1e7}
+	parts := strings.SplitN(text, ",", len(names))
+	if len(parts) < 2 || len(text) > 80 {
+		return nil, invalid
+	}
+	position := bidi.Params{}
+	for i, part := range parts {
+		number, err := strconv.ParseFloat(strings.TrimSpace(part), 64)
+		if err != nil || math.IsNaN(number) || math.Abs(number) > limits[i] || (i == 2 && number < 0) {
+			return nil, invalid
+		}
+		position[names[i]] = number
+	}
+	return position, nil
+}
+
+func refusedAs(err error, format string, args ...any) error {
+	if errors.Is(err, bidi.InvalidArgument) {
+		return failure(ErrInvalid, format, args...)
+	}
+	return err
+}
+
+// orNull gives null, which undoes an override, for a zero value.
+func orNull[T comparable](value T) any {
+	if value == *new(T) {
+		return nil
+	}
+	return value
+}
+
+func (t *Tab) override(ctx context.Context, command, name string, value any) error {
+	return t.Command(ctx, "emulation."+command, bidi.Params{"contexts": []string{t.id}, name: value}, nil)
+}
+
+func (t *Tab) overrideText(ctx context.Context, what, before, after string) error {
+	if before == after {
+		return nil
+	}
+	return t.override(ctx, "set"+what+"Override", strings.ToLower(what), orNull(after))
+}
+
+// becomeDevice undoes the emulation of a device if d is zero.
+func (t *Tab) becomeDevice(ctx context.Context, d Device) error {
+	var orientation bidi.Params
+	if d.UserAgent != "" {
+		orientation = bidi.Params{"natural": "portrait", "type": "portrait-primary"}
+		if d.Screen.Width > d.Screen.Height {
+			orientation["type"] = "landscape-primary"
+		}
+	}
+	viewport := bidi.Params{"context": t.id, "viewport": orNull(cmp.Or(d.Screen, t.owner.options.Viewport)), "devicePixelRatio": orNull(d.PixelRatio)}
+	if err := t.Command(ctx, "browsingContext.setViewport", viewport, nil); err != nil {
+		return err
+	}
+	return errors.Join(t.override(ctx, "setScreenSettingsOverride", "screenArea", orNull(d.Screen)),
+		t.override(ctx, "setScreenOrientationOverride", "screenOrientation", orientation))
+}
+
+// GrantsGeolocation reports whether pages get an emulated position without
+// asking. They must ask on a person's own profile, where the permission would stay.
+func (b *Browser) GrantsGeolocation() bool {
+	return !b.Info().Attached && (b.options.Firefox.Profile == firefox.Profile{} || b.Info().ProfileCopied != "")
+}
+
+// moveTo undoes the emulation of a position if that is nil.
+func (t *Tab) moveTo(ctx context.Context, position bidi.Params) error {
+	if err := t.override(ctx, "setGeolocationOverride", "coordinates", position); err != nil || !t.owner.GrantsGeolocation() {
+		return err
+	}
+	if err := t.holdRequests(ctx, position != nil || len(t.mocks) > 0); err != nil {
+		return err
+	}
+	if position == nil {
+		var err error
+		for _, origin := range t.emulating.located {
+			err = errors.Join(err, t.setLocationPermission(ctx, origin, "prompt"))
+		}
+		t.emulating.located = nil
+		return err
+	}
+	// A permission holds for the session's other tabs too, which must not learn the true position by it.
+	if err := t.Command(ctx, "emulation.setGeolocationOverride", bidi.Params{"userContexts": []string{t.userContext}, "coordinates": position}, nil); err != nil {
+		return err
+	}
+	return t.allowLocating(ctx, t.URL())
+}
+
+// followWithPosition lets the page that a tab is about to load ask for the emulated position.
+func (t *Tab) followWithPosition(address string) {
+	t.configuring.Lock()
+	defer t.configuring.Unlock()
+	if t.emulating.current.Geolocation != "" && t.owner.GrantsGeolocation() {
+		_ = t.allowLocating(t.life, address) // the page loads all the same, and is asked
+	}
+}
+
+func (t *Tab) allowLocating(ctx context.Context, address string) error {
+	origin := originOf(parseAddress(address))
+	if origin == "" {
+		return nil
+	}
+	if !slices.Contains(t.emulating.located, origin) {
+		t.emulating.located = append(t.emulating.located, origin)
+	}
+	return t.setLocationPermission(ctx, origin, "granted")
+}
+
+func (t *Tab) setLocationPermission(ctx context.Context, origin, state string) error {
+	params := bidi.Params{"descriptor": bidi.Params{"name": "geolocation"}, "state": state, "origin": origin, "userContext": t.userContext}
+	return t.owner.Command(ctx, "permissions.setPermission", params, nil)
+}

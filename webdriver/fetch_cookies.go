@@ -1,0 +1,119 @@
+package webdriver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/idna"
+	"golang.org/x/net/publicsuffix"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+// hostOf spells a URL's host as Firefox does.
+func hostOf(u *url.URL) string {
+	host, _ := idna.ToASCII(strings.ToLower(u.Hostname()))
+	return host
+}
+
+// originOf spells the origin of an http or https URL as Firefox does. It is "" for any other.
+func originOf(u *url.URL) string {
+	usualPort, isWeb := map[string]string{"http": "80", "https": "443"}[u.Scheme]
+	host := hostOf(u)
+	if !isWeb || host == "" {
+		return ""
+	}
+	if strings.Contains(host, ":") {
+		host = "[" + host + "]"
+	}
+	if port := u.Port(); port != "" && port != usualPort {
+		host += ":" + port
+	}
+	return u.Scheme + "://" + host
+}
+
+// siteOf gives the widest domain that a URL's host may share cookies with.
+func siteOf(u *url.URL) string {
+	host := hostOf(u)
+	site, err := publicsuffix.EffectiveTLDPlusOne(host)
+	if _, notIP := netip.ParseAddr(host); err != nil || notIP == nil {
+		return host
+	}
+	return site
+}
+
+// isTrustworthy reports whether Firefox lets a URL have Secure cookies.
+func isTrustworthy(u *url.URL) bool {
+	ip, _ := netip.ParseAddr(hostOf(u))
+	return u.Scheme == "https" || ip.IsLoopback() || strings.HasSuffix("."+hostOf(u), ".localhost")
+}
+
+// cookieHeader lists the cookies for a URL, those of longer paths first.
+func cookieHeader(cookies []Cookie, target *url.URL) string {
+	page := &url.URL{Host: parseAddress(originOf(target)).Host, Path: target.Path, RawPath: target.RawPath}
+	slices.SortStableFunc(cookies, func(a, b Cookie) int { return cmp.Compare(len(b.Path), len(a.Path)) })
+	var pairs []string
+	for _, c := range cookies {
+		isExpired := c.Expiry != 0 && c.Expiry <= time.Now().Unix()
+		if c.appliesTo(page) && !isExpired && (!c.Secure || isTrustworthy(target)) {
+			pairs = append(pairs, strings.TrimPrefix(c.Name+"="+c.Value, "="))
+		}
+	}
+	return strings.Join(pairs, "; ")
+}
+
+// parseSetCookie reads a Set-Cookie header. It is not ok if a browser would ignore it from that URL.
+func parseSetCookie(from *url.URL, line string, now time.Time) (c Cookie, ok bool) {
+	// net/http refuses values that browsers take, such as JSON, so it gets only the attributes.
+	pair, attributes, _ := strings.Cut(line, ";")
+	name, value, hasValue := strings.Cut(pair, "=")
+	parsed, err := http.ParseSetCookie("name=;" + attributes)
+	if err != nil || !hasValue || (parsed.Secure && !isTrustworthy(from)) {
+		return c, false
+	}
+	c = Cookie{
+		Name: strings.TrimSpace(name), Value: strings.TrimSpace(value), Domain: hostOf(from), Path: parsed.Path, Secure: parsed.Secure, HTTPOnly: parsed.HttpOnly,
+		SameSite: map[http.SameSite]string{http.SameSiteStrictMode: "Strict", http.SameSiteLaxMode: "Lax", http.SameSiteNoneMode: "None"}[parsed.SameSite],
+	}
+	if domain := "." + strings.ToLower(strings.TrimPrefix(parsed.Domain, ".")); domain != "." {
+		if !strings.HasSuffix("."+c.Domain, domain) || !strings.HasSuffix(domain, "."+siteOf(from)) {
+			return c, false
+		}
+		if _, notIP := netip.ParseAddr(c.Domain); notIP != nil && strings.Contains(c.Domain, ".") {
+			c.Domain = domain
+		}
+	}
+	if path := from.EscapedPath(); !strings.HasPrefix(c.Path, "/") {
+		c.Path = cmp.Or(path[:max(strings.LastIndex(path, "/"), 0)], "/")
+	}
+	if parsed.MaxAge != 0 {
+		c.Expiry = now.Unix() + int64(min(parsed.MaxAge, 1<<31-1))
+	} else if !parsed.Expires.IsZero() {
+		c.Expiry = max(parsed.Expires.Unix(), 1)
+	}
+	return c, true
+}
+
+// receiveCookie obeys a Set-Cookie header. Like a browser, it ignores an invalid one.
+func (t *Tab) receiveCookie(ctx context.Context, from *url.URL, line string) error {
+	now := time.Now()
+	c, ok := parseSetCookie(from, line, now)
+	if !ok {
+		return nil
+	}
+	if c.Expiry != 0 && c.Expiry <= now.Unix() {
+		filter := bidi.Params{"name": c.Name, "domain": c.Domain, "path": c.Path}
+		return t.owner.Command(ctx, "storage.deleteCookies", bidi.Params{"filter": filter, "partition": t.cookieJar()}, nil)
+	}
+	if err := t.SetCookie(ctx, c); !errors.Is(err, ErrInvalid) {
+		return err
+	}
+	return nil
+}

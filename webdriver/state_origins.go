@@ -1,0 +1,128 @@
+package webdriver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"html"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+const (
+	maxVisitsKept = 2000
+	// Nothing connects to these. They only need to be an address that no site has cached or uses.
+	visitorPort = "65535"
+	visitorPath = "/.webdriver-storage"
+)
+
+// visit is an origin that a session has shown, and that may so have storage.
+type visit struct{ userContext, origin string }
+
+// noteVisit leaves out frames of other sites, whose storage Firefox keeps apart from their own.
+func (f *Frame) noteVisit() {
+	b, page := f.browser(), parseAddress(f.url)
+	seen := visit{f.tab.userContext, originOf(page)}
+	if seen.origin == "" || f.navigation.errorPage != "" || f.tab.isVisitor || siteOf(page) != siteOf(parseAddress(f.tab.url)) {
+		return
+	}
+	b.visited = slices.DeleteFunc(b.visited, func(other visit) bool { return other == seen })
+	b.visited = append(b.visited[max(len(b.visited)-maxVisitsKept, 0):], seen)
+}
+
+// visitedOrigins lists the origins of the tab's session, the latest last.
+func (t *Tab) visitedOrigins() (origins []string) {
+	t.owner.locked(func() {
+		t.noteVisit() // an attached browser's tab was loaded before anyone listened
+		for _, seen := range t.owner.visited {
+			if seen.userContext == t.userContext {
+				origins = append(origins, seen.origin)
+			}
+		}
+	})
+	return origins
+}
+
+// storageVisitor reaches the local storage of origins, through a background tab
+// of its own in which every request is answered here.
+type storageVisitor struct {
+	home *Tab
+	tab  *Tab
+}
+
+// visit notes an origin that is refused, or whose storage is full, as skipped.
+func (v *storageVisitor) visit(ctx context.Context, origin string, summary *StateSummary, use func(*Frame) error) error {
+	b := v.home.owner
+	if refusal := b.checkURL(ctx, origin); refusal != nil {
+		summary.Skipped = append(summary.Skipped, "storage: "+refusal.Error())
+		return context.Cause(ctx)
+	}
+	frame, err := v.open(ctx, origin)
+	if err == nil {
+		err = use(frame)
+	}
+	if errors.Is(err, ErrInvalid) || errors.Is(err, ErrNavigation) {
+		summary.Skipped = append(summary.Skipped, fmt.Sprintf("storage of %s: %v", origin, err))
+		return nil
+	}
+	if err == nil {
+		b.locked(func() {
+			if seen := (visit{v.home.userContext, origin}); !slices.Contains(b.visited, seen) {
+				b.visited = append(b.visited, seen)
+			}
+		})
+	}
+	return err
+}
+
+// open loads an empty document of the origin. A service worker would answer a
+// navigation with the site's own page, but is never asked about an <object>. The
+// page around that is on another port of the same host, which shares its storage partition.
+func (v *storageVisitor) open(ctx context.Context, origin string) (*Frame, error) {
+	b := v.home.owner
+	if v.tab == nil {
+		tab, err := b.newTabIn(ctx, v.home.userContext)
+		if err != nil {
+			return nil, err
+		}
+		b.locked(func() { v.tab, tab.isVisitor = tab, true })
+	}
+	if err := v.tab.holdRequests(ctx, true); err != nil {
+		return nil, err
+	}
+	inner := parseAddress(origin)
+	outer := inner.Scheme + "://" + net.JoinHostPort(inner.Hostname(), visitorPort) + visitorPath + "?" + url.QueryEscape(origin)
+	err := v.tab.Command(ctx, "browsingContext.navigate", map[string]string{"context": v.tab.id, "url": outer, "wait": "complete"}, nil)
+	if frames := v.tab.Frames(); err == nil && originOf(frames[len(frames)-1].address()) == origin {
+		return frames[len(frames)-1], nil
+	}
+	if ctx.Err() != nil || v.tab.Closed() {
+		return nil, errors.Join(err, context.Cause(ctx), context.Cause(v.tab.life))
+	}
+	return nil, failure(ErrNavigation, "Firefox does not open this origin")
+}
+
+// answerVisitor settles every request of a storageVisitor's tab, so that none leaves the browser.
+func answerVisitor(request bidi.RequestData) (command string, params bidi.Params) {
+	if parseAddress(request.URL).Path != visitorPath {
+		return failRequest, bidi.Params{}
+	}
+	page := `<!doctype html><link rel="icon" href="data:,">`
+	if _, query, isOuter := strings.Cut(request.URL, "?"); isOuter {
+		origin, _ := url.QueryUnescape(query)
+		page += `<object type="text/html" data="` + html.EscapeString(origin+visitorPath) + `"></object>`
+	}
+	return provide(http.StatusOK, http.Header{"Content-Type": {"text/html"}, "Cache-Control": {"no-store"}}, page)
+}
+
+func (v *storageVisitor) close() {
+	if v.tab != nil {
+		_ = v.tab.holdRequests(v.tab.life, false)
+		_ = v.tab.Close(v.tab.owner.life) // these fail only with the browser
+	}
+}
