@@ -27,7 +27,7 @@ var accessibilityScript = webdriver.NewScript("accessibility", axeSource+"\n"+ac
 // The limits of [AuditAccessibility]. axe-core blocks the page while it works, and cannot be interrupted.
 const (
 	// MaxAuditedElements bounds the elements examined, in all frames together.
-	MaxAuditedElements = 100_000
+	MaxAuditedElements = 10_000
 	// MaxAuditedDocument bounds a document of which any part is examined, since axe-core indexes all of it.
 	MaxAuditedDocument = 100_000
 	maxAuditedFrames   = 50

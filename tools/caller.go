@@ -22,6 +22,7 @@ type caller struct {
 	closedIt bool
 	selected *webdriver.Tab
 	views    map[*webdriver.Tab]*view
+	marks    []namedMark // least recently used first
 }
 
 // view is a caller's state in one tab. The caller's lock guards it.

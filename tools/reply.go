@@ -159,3 +159,11 @@ func (r *reply) text() string {
 	}
 	return strings.Join(append(lines, envelope(content)), "\n")
 }
+
+// counted gives a number with its noun.
+func counted(n int, one, many string) own {
+	if n == 1 {
+		return own("1 " + one)
+	}
+	return own(fmt.Sprint(n, " ", many))
+}

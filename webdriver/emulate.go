@@ -60,9 +60,12 @@ func (t *Tab) SetUserAgent(ctx context.Context, userAgent string) error {
 	return t.Emulate(ctx, Emulation{UserAgent: cmp.Or(userAgent, NoEmulation)})
 }
 
-// StopEmulating undoes all emulation.
-func (t *Tab) StopEmulating(ctx context.Context) error {
-	return t.Emulate(ctx, Emulation{NoEmulation, NoEmulation, NoEmulation, NoEmulation, NoEmulation, new(false)})
+// Only makes a change that also undoes whatever e does not set. Emulation{}.Only() undoes all.
+func (e Emulation) Only() Emulation {
+	return Emulation{
+		Device: cmp.Or(e.Device, NoEmulation), UserAgent: cmp.Or(e.UserAgent, NoEmulation), Locale: cmp.Or(e.Locale, NoEmulation),
+		Timezone: cmp.Or(e.Timezone, NoEmulation), Geolocation: cmp.Or(e.Geolocation, NoEmulation), Offline: cmp.Or(e.Offline, new(false)),
+	}
 }
 
 // Emulate applies the fields that are set, and leaves the rest as they were. It

@@ -80,11 +80,20 @@ func (f *Frame) Fetch(ctx context.Context, r FetchRequest) (*FetchResponse, erro
 	return &FetchResponse{FetchHop: trip.hops[last], Redirects: trip.hops[:last], Body: body}, nil
 }
 
-func (r FetchRequest) build(ctx context.Context, page string) (*http.Request, error) {
-	method := strings.ToUpper(r.Method)
-	if method == "" && r.Body != "" {
-		method = http.MethodPost
+// IsSafe reports whether the request only reads, and so may be repeated.
+func (r FetchRequest) IsSafe() bool { return isSafeMethod(r.method()) }
+
+func isSafeMethod(method string) bool { return method == http.MethodGet || method == http.MethodHead }
+
+func (r FetchRequest) method() string {
+	if r.Method == "" && r.Body != "" {
+		return http.MethodPost
 	}
+	return cmp.Or(strings.ToUpper(r.Method), http.MethodGet)
+}
+
+func (r FetchRequest) build(ctx context.Context, page string) (*http.Request, error) {
+	method := r.method()
 	if err := validateMessage(method, r.Headers, r.Body); err != nil {
 		return nil, err
 	}
@@ -160,7 +169,7 @@ func (f *fetching) RoundTrip(request *http.Request) (*http.Response, error) {
 
 func (f *fetching) setHeaders(request *http.Request, cookies []Cookie) {
 	header, origin := request.Header, originOf(request.URL)
-	isSafe := request.Method == http.MethodGet || request.Method == http.MethodHead
+	isSafe := isSafeMethod(request.Method)
 	header.Del("Referer") // net/http would tell the next site the whole of the last URL
 	header.Set("User-Agent", f.userAgent)
 	header.Set("Accept", "*/*")

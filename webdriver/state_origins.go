@@ -4,10 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"html"
-	"net"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -16,8 +13,7 @@ import (
 
 const (
 	maxVisitsKept = 2000
-	// Nothing connects to these. They only need to be an address that no site has cached or uses.
-	visitorPort = "65535"
+	// visitorPath is one that no site uses, and so is in no cache.
 	visitorPath = "/.webdriver-storage"
 )
 
@@ -80,9 +76,7 @@ func (v *storageVisitor) visit(ctx context.Context, origin string, summary *Stat
 	return err
 }
 
-// open loads an empty document of the origin. A service worker would answer a
-// navigation with the site's own page, but is never asked about an <object>. The
-// page around that is on another port of the same host, which shares its storage partition.
+// open loads an empty document of the origin.
 func (v *storageVisitor) open(ctx context.Context, origin string) (*Frame, error) {
 	b := v.home.owner
 	if v.tab == nil {
@@ -95,11 +89,11 @@ func (v *storageVisitor) open(ctx context.Context, origin string) (*Frame, error
 	if err := v.tab.holdRequests(ctx, true); err != nil {
 		return nil, err
 	}
-	inner := parseAddress(origin)
-	outer := inner.Scheme + "://" + net.JoinHostPort(inner.Hostname(), visitorPort) + visitorPath + "?" + url.QueryEscape(origin)
-	err := v.tab.Command(ctx, "browsingContext.navigate", map[string]string{"context": v.tab.id, "url": outer, "wait": "complete"}, nil)
-	if frames := v.tab.Frames(); err == nil && originOf(frames[len(frames)-1].address()) == origin {
-		return frames[len(frames)-1], nil
+	// A service worker would answer with the site's own page, but no worker's scope matches a URL that has a user name.
+	address := strings.Replace(origin, "://", "://webdriver@", 1) + visitorPath
+	err := v.tab.Command(ctx, "browsingContext.navigate", bidi.Params{"context": v.tab.id, "url": address, "wait": "interactive"}, nil)
+	if err == nil && originOf(v.tab.address()) == origin { // HSTS may have moved it to https
+		return v.tab.Frame, nil
 	}
 	if ctx.Err() != nil || v.tab.Closed() {
 		return nil, errors.Join(err, context.Cause(ctx), context.Cause(v.tab.life))
@@ -112,12 +106,7 @@ func answerVisitor(request bidi.RequestData) (command string, params bidi.Params
 	if parseAddress(request.URL).Path != visitorPath {
 		return failRequest, bidi.Params{}
 	}
-	page := `<!doctype html><link rel="icon" href="data:,">`
-	if _, query, isOuter := strings.Cut(request.URL, "?"); isOuter {
-		origin, _ := url.QueryUnescape(query)
-		page += `<object type="text/html" data="` + html.EscapeString(origin+visitorPath) + `"></object>`
-	}
-	return provide(http.StatusOK, http.Header{"Content-Type": {"text/html"}, "Cache-Control": {"no-store"}}, page)
+	return provide(http.StatusOK, http.Header{"Content-Type": {"text/html"}, "Cache-Control": {"no-store"}}, `<!doctype html><link rel="icon" href="data:,">`)
 }
 
 func (v *storageVisitor) close() {

@@ -119,9 +119,9 @@ func (b *Browser) newTabIn(ctx context.Context, userContext string) (*Tab, error
 		t = b.frames[created.Context].tab
 	})
 	if b.Info().Attached {
-		err = t.adopt(ctx)
+		return t, t.adopt(ctx)
 	}
-	return t, err
+	return t, nil
 }
 
 func (b *Browser) userContextOf(ctx context.Context, session string) (string, error) {

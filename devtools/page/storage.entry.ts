@@ -36,8 +36,12 @@ function plain(_key: string, value: unknown): unknown {
   if (typeof value !== "object" || !value) return value;
   const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
   if (kind === "Object" || kind === "Array") return value;
-  if (kind === "Map") return Object.fromEntries([...(value as Map<unknown, unknown>)].map(([key, item]) => [String(key), item]));
-  if (kind === "Set") return [...(value as Set<unknown>)];
+  if (kind === "Map" || kind === "Set") {
+    // The page's iterators do not work in the sandbox.
+    const pairs: [unknown, unknown][] = [];
+    (value as Map<unknown, unknown>).forEach((item, key) => pairs.push([key, item]));
+    return kind === "Map" ? Object.fromEntries(pairs.map(([key, item]) => [asText(key), item])) : pairs.map(([, item]) => item);
+  }
   const size = (value as ArrayBuffer).byteLength ?? (value as Blob).size;
   return size === undefined ? `[${kind}]` : `[${kind}, ${size} bytes]`;
 }
@@ -46,7 +50,7 @@ function asText(value: unknown): string {
   try {
     return core.truncate(typeof value === "string" ? value : (JSON.stringify(value, plain) ?? "undefined"), MAX_VALUE_CHARS);
   } catch {
-    return "[a value that contains itself]";
+    return "[a value that JSON cannot hold]";
   }
 }
 

@@ -1,0 +1,110 @@
+//go:build integration
+
+package tests
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+)
+
+type performance struct {
+	Navigation, Vitals map[string]any
+	Resources          []map[string]any
+}
+
+func TestPerformance(t *testing.T) {
+	site := serve(t, pages{
+		"/": after(150*time.Millisecond, respond(200, "text/html", `<link rel=stylesheet href=/a.css><h1>A large heading</h1>
+			<button onclick="for (const end = performance.now() + 300; performance.now() < end;); this.textContent = 'Done'">Slow</button>`)),
+		"/a.css":   "h1{font-size:60px}",
+		"/nothing": "",
+	})
+	s := browse(t, site.URL)
+	p := decoded[performance](s.ok("devtools_performance", nil).lacks("resources", "inp_", "cls"))
+	for _, field := range []string{"dns_ms", "connect_ms", "transfer_size", "url"} {
+		if p.Navigation[field] == nil {
+			t.Errorf("navigation lacks %s", field)
+		}
+	}
+	for _, figure := range []any{p.Navigation["ttfb_ms"], p.Navigation["request_ms"], p.Navigation["dom_loaded_ms"], p.Navigation["load_ms"], p.Vitals["fcp_ms"], p.Vitals["lcp_ms"]} {
+		if ms, _ := figure.(float64); ms < 140 {
+			t.Errorf("a figure is below the server's delay: %+v", p)
+		}
+	}
+
+	s.click("button")
+	p = decoded[performance](s.ok("devtools_performance", args{"include_resources": true}).has(`"lcp_element":"h1 `, `"inp_element":"button `, `/a.css","type":"link","duration_ms"`, "start_ms"))
+	if ms, _ := p.Vitals["inp_ms"].(float64); ms < 290 {
+		t.Errorf("INP is below the handler's time: %v", p.Vitals)
+	}
+
+	s.ok("browser_navigate", args{"url": "/nothing"})
+	s.ok("devtools_performance", nil).has(`"vitals":{}`)
+}
+
+const accessiblePage = `<html lang=en><title>Shop</title><main><h1>Shop</h1>`
+
+func TestAccessibility(t *testing.T) {
+	site := serve(t, pages{
+		"/good":  accessiblePage + `<h2>Pay</h2><iframe title=Details src=/part></iframe><h4>Small print</h4><button>Pay</button></main>`,
+		"/part":  `<html lang=en><title>Part</title><h3>Details</h3>`,
+		"/inner": `<html lang=en><title>Card</title><input id=card>`,
+	})
+	outer := serve(t, pages{"/": respond(200, "text/html", `<!doctype html>`+accessiblePage+`
+		<section><img id=logo width=20 height=20><p style="color:#bbb">Faint</p></section>
+		<x-open><template shadowrootmode=open><button id=open></button></template></x-open>
+		<x-closed><template shadowrootmode=closed><select id=closed></select></template></x-closed>
+		<iframe title=Card src="`+site.otherSite()+`/inner"></iframe></main>`, "Content-Security-Policy", "script-src 'none'")})
+	s := browse(t, outer.URL)
+	found := s.ok("devtools_accessibility", nil).has("5 broken rules", "serious color-contrast (1)", "#bbbbbb").lacks("not examined")
+	for rule, id := range map[string]string{"image-alt": "logo", "button-name": "open", "select-name": "closed", "label": "card"} {
+		ref := found.match(`critical ` + rule + ` \(1\).*\n.*?(@e\d+)`)
+		if got := s.ok("browser_get_attribute", args{"selector": ref, "attribute": "id"}).content(); got != id {
+			t.Errorf("%s blames #%s, want #%s", rule, got, id)
+		}
+	}
+	s.ok("devtools_accessibility", args{"selector": "section"}).has("2 broken rules", "image-alt")
+	s.ok("devtools_accessibility", args{"selector": "iframe"}).has("critical label").lacks("image-alt")
+	s.fails("devtools_accessibility", args{"selector": "#absent"}).has("not found")
+	s.expect(`[typeof axe, document.querySelector("x-closed").shadowRoot]`, `["undefined",null]`)
+
+	// The frame's h3 is what puts the headings in order.
+	s.ok("browser_navigate", args{"url": site.URL + "/good"})
+	s.ok("devtools_accessibility", nil).has("0 broken rules")
+	s.script(`document.querySelector("iframe").remove()`)
+	s.ok("devtools_accessibility", nil).has("heading-order", "Small print")
+}
+
+func TestAccessibilityOfALargePage(t *testing.T) {
+	s := browsePage(t, accessiblePage+`<form>`+strings.Repeat("<button></button>", 25)+`</form>`+strings.Repeat("<p>text</p>", 12_000))
+	s.fails("devtools_accessibility", nil).has("the limit is", "selector")
+	s.ok("devtools_accessibility", args{"selector": "form"}).has("button-name (25)", "and 15 more")
+}
+
+func TestCompare(t *testing.T) {
+	page := func(w http.ResponseWriter, r *http.Request) {
+		html := `<p>Total 10</p><img src=/old.png alt="">`
+		if _, err := r.Cookie("deployed"); err == nil {
+			html = `<p>Total 12</p><script>undefinedFunction()</script>`
+		}
+		respond(200, "text/html", `<!doctype html><button>Pay</button><script src=/always.js></script><div style="position:absolute;left:100px;top:900px;width:50px;height:40px"></div>`+html)(w, r)
+	}
+	s := browse(t, serve(t, pages{"/": page}).URL)
+	name := args{"name": t.Name()}
+	s.ok("devtools_compare", name).has("Marked")
+	s.ok("browser_refresh", nil)
+	if same := s.ok("devtools_compare", name).has("No differences"); same.image != nil {
+		t.Error("an unchanged page has a picture")
+	}
+
+	s.script(`document.querySelector("div").style.background = "navy"`)
+	if painted := s.ok("devtools_compare", name).has("2000 changed", "50x40 at (100,900)").lacks("problem", "\n+ "); painted.image == nil {
+		t.Error("the change has no picture")
+	}
+
+	s.script(`document.cookie = "deployed=1"`)
+	s.ok("browser_refresh", nil)
+	s.ok("devtools_compare", name).has("- Total 10", "+ Total 12", "new problem: ReferenceError", "problem gone: GET /old.png 404").lacks("Pay", "GET /always.js")
+}

@@ -1,0 +1,81 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"mcp-server-webdriver/webdriver"
+)
+
+type stateArgs struct {
+	Name string `json:"name" required:"" max:"4096"`
+}
+
+var _ = define(spec{
+	Name: "browser_save_state", Set: Full, Effect: writes,
+	Description: "Save this session's login (cookies and local storage) under a name.",
+	Details: fmt.Sprintf("Writes Playwright's storage-state format, unmasked and with mode 0600, to `logins/NAME.json` in the server's state directory, replacing any of that name. No tool can upload or open the file. "+
+		"It has all of the session's cookies, up to %d, and the local storage of the last %d origins that the session showed in this run. Session storage and IndexedDB are not saved.",
+		webdriver.MaxStateCookies, webdriver.MaxStateOrigins),
+}, func(ctx context.Context, c *call, in stateArgs) error {
+	state, summary, err := c.Tab.SaveState(ctx)
+	if err != nil {
+		return err
+	}
+	if summary.Cookies+summary.Origins == 0 {
+		c.showSkipped(summary)
+		return problemf("Tab %s's session has no cookies or local storage, so nothing was saved. Log in first", c.Tab.Name())
+	}
+	data, err := json.MarshalIndent(state, "", "  ")
+	if err != nil {
+		return err
+	}
+	path, err := c.host.policy.SaveState(in.Name, data)
+	if err != nil {
+		return err
+	}
+	c.Say("Saved %s to %s.", describeState(summary), own(path))
+	c.showSkipped(summary)
+	return nil
+})
+
+var _ = define(spec{
+	Name: "browser_load_state", Set: Full, Effect: writes,
+	Description: "Load a saved login, or a Playwright storage-state file, into this session.",
+	Details: "`name` is that of a saved login, or the path of a file that may be uploaded. Cookies and entries of the same name are replaced and all others stay; for a clean start, open a new `session` first. " +
+		"No request is made and none of the sites' scripts run. The reply names what was left out: expired, partitioned or invalid cookies, IndexedDB, and origins that the operator's policy refuses. " +
+		fmt.Sprintf("A file has up to 32 MB, %d cookies and %d origins.", webdriver.MaxStateCookies, webdriver.MaxStateOrigins),
+}, func(ctx context.Context, c *call, in stateArgs) error {
+	data, err := c.host.policy.LoadState(in.Name)
+	if err != nil {
+		return err
+	}
+	state, err := webdriver.ParseState(data)
+	if err != nil {
+		return err
+	}
+	for _, cookie := range state.Cookies {
+		c.masker.Learn("cookie", cookie.Name+"="+cookie.Value)
+	}
+	summary, err := c.Tab.LoadState(ctx, state)
+	if err != nil {
+		return err
+	}
+	c.showSkipped(summary)
+	if summary.Cookies+summary.Origins == 0 && len(summary.Skipped) > 0 {
+		return problem("Nothing could be loaded. Log in and save the state again")
+	}
+	c.Say("Loaded %s. Open or reload a page to use them.", describeState(summary))
+	return nil
+})
+
+func describeState(s webdriver.StateSummary) own {
+	return counted(s.Cookies, "cookie", "cookies") + " and the local storage of " + counted(s.Origins, "origin", "origins")
+}
+
+func (c *call) showSkipped(s webdriver.StateSummary) {
+	for _, skipped := range s.Skipped {
+		c.Show("left out " + skipped)
+	}
+}
