@@ -56,7 +56,7 @@ func (r *Recorder) failure(e *exchange) string {
 	case e.status() >= http.StatusBadRequest && !strings.HasPrefix(e.blocked, "CORS"):
 		return "" // Firefox blames the error page's MIME type
 	case e.wasLost() && stopped == "":
-		return r.browser.ExplainFailure(e.request.URL, e.errorText)
+		return r.showStart(r.browser.ExplainFailure(e.request.URL, e.errorText), maxFindingText)
 	case e.hasWrongType():
 		return e.wrongType()
 	case e.blocked != "":

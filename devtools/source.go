@@ -114,8 +114,11 @@ func (r *Recorder) sourceFile(tab *webdriver.Tab, url string) *sourceFile {
 	if e != nil {
 		key = sourceKey{url: url, request: e.number}
 	}
-	// Asking for a document again could repeat what it does.
-	isDocument := (e != nil && e.kind == "document") || sameResource(url, tab.URL())
+	// A page can write any URL into a stack, and asking for a document again could repeat what it does.
+	isCode := ShortURL(tab.URL(), url) != url && !sameResource(url, tab.URL())
+	if e != nil {
+		isCode = e.kind == "script" || e.kind == "stylesheet"
+	}
 	c := &r.sources
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -131,12 +134,12 @@ func (r *Recorder) sourceFile(tab *webdriver.Tab, url string) *sourceFile {
 		var text, mapURL string
 		if strings.HasPrefix(url, "webpack") {
 			text = r.evaluatedModule(ctx, tab, url)
-		} else {
-			text, mapURL, _ = r.readSource(ctx, e, url, !isDocument)
+		} else if isCode || (e != nil && e.kind == "document") {
+			text, mapURL, _ = r.readSource(ctx, e, url, isCode)
 		}
 		f.lines = strings.Split(text, "\n")
 		bytes := len(text)
-		if !isDocument {
+		if e == nil || isCode { // a map in a document belongs to one of its inline scripts
 			if f.sourceMap = r.loadSourceMap(ctx, url, cmp.Or(mapURL, sourceMapComment(text))); f.sourceMap != nil {
 				bytes += f.sourceMap.bytes
 			}

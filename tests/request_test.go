@@ -168,16 +168,27 @@ func TestMixedContentAndDNSFindings(t *testing.T) {
 
 func TestSourceMapsObeyTheURLPolicy(t *testing.T) {
 	other := serve(t, pages{"/app.js.map": `{"version":3,"sources":["secret.ts"],"mappings":"AAAA"}`})
-	site := serve(t, pages{"/": `<h1>App</h1><script src="/app.js"></script>`, "/app.js": "boom();\n//# sourceMappingURL=" + other.URL + "/app.js.map"})
+	site := serve(t, pages{
+		"/":        `<h1>App</h1><script src="/app.js"></script>`,
+		"/forged":  `<h1>App</h1><script>const e = new Error("odd"); e.stack = "f@` + other.URL + `/private:1:1"; console.error(e)</script>`,
+		"/calling": `<h1>App</h1><script>fetch("` + other.URL + `/api")</script>`,
+		"/app.js":  "boom();\n//# sourceMappingURL=" + other.URL + "/app.js.map",
+	})
 	s := start(t, "--allow-hosts", strings.TrimPrefix(site.URL, "http://"))
 	s.ok("browser_open", args{"url": site.URL})
 	s.ok("devtools_report", nil).has("at /app.js:1")
+	s.ok("browser_navigate", args{"url": "/calling"})
+	if findings := s.reportWhen(func(r report) bool { return len(r.Failed) > 0 }).Findings; !strings.Contains(findings[0], "--allow-hosts") {
+		t.Errorf("the refused request is told as %q", findings)
+	}
 	if reached := other.requests(""); len(reached) > 0 {
 		t.Errorf("the other host received %q", reached)
 	}
-	// Where the host is allowed, the same map is used, and fetched once.
+	// Where the host is allowed, the same map is used, and fetched once. What a page only names in a stack is not fetched.
 	free := browse(t, site.URL)
 	free.ok("devtools_report", nil).has("secret.ts:1")
+	free.ok("browser_navigate", args{"url": "/forged"})
+	free.ok("devtools_report", nil).has("/private:1")
 	if reached := other.requests(""); len(reached) != 1 {
 		t.Errorf("the map's host received %q", reached)
 	}
