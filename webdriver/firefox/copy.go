@@ -13,10 +13,12 @@ import (
 	"strings"
 )
 
+var lockFiles = []string{"lock", ".parentlock", "parent.lock"}
+
 // notCopied matches the paths in a user's profile that a copy does without.
-var notCopied = []string{
+var notCopied = slices.Concat(lockFiles, []string{
 	// The state of a running browser, and of the installation that ran it.
-	"lock", ".parentlock", "parent.lock", "MarionetteActivePort", bidiServerFile, compatibilityFile, ".startup-incomplete",
+	"MarionetteActivePort", bidiServerFile, compatibilityFile, ".startup-incomplete",
 	// The user's tabs.
 	"sessionstore*", "sessionCheckpoints.json",
 	// The user's Mozilla account, and so Sync.
@@ -26,7 +28,7 @@ var notCopied = []string{
 	"storage/temporary", "storage/to-be-removed", "storage/default/http*/cache", "serviceworker.txt",
 	// Reports and backups.
 	"crashes", "minidumps", "datareporting", "saved-telemetry-pings", "bookmarkbackups",
-}
+})
 
 const (
 	walSuffix = "-wal"

@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"mcp-server-webdriver/webdriver/bidi"
@@ -44,6 +45,9 @@ func (s *Session) claimProfile(ctx context.Context, st store, dir string, o Opti
 	if setting := prefWritingCapability(o.Capabilities); setting != "" {
 		return setting + " would change the profile's prefs", nil
 	}
+	if wouldLoseStrictPinning(dir) {
+		return "the profile's strict certificate pinning would be reset", nil
+	}
 	switch last, err := lastUserOf(ctx, dir, s.Info.Binary); {
 	case err != nil:
 		return "", err
@@ -66,6 +70,16 @@ func (s *Session) claimProfile(ctx context.Context, st store, dir string, o Opti
 	}
 	s.onClose(lock.Unlock)
 	return "", nil
+}
+
+var strictPinning = regexp.MustCompile(`(?m)^\s*user_pref\("security\.cert_pinning\.enforcement_level",\s*[23]`)
+
+// wouldLoseStrictPinning reports whether a profile has the one hardening pref
+// that Firefox clears when a session ends, and no user.js to set it again.
+func wouldLoseStrictPinning(dir string) bool {
+	prefs, _ := os.ReadFile(filepath.Join(dir, "prefs.js"))
+	user, _ := os.ReadFile(filepath.Join(dir, "user.js"))
+	return strictPinning.Match(prefs) && !strictPinning.Match(user)
 }
 
 // keep sets the keptFiles aside. Their folder appears only when it is complete,

@@ -85,17 +85,13 @@ func (s *Session) launchTemporary(ctx context.Context, st store, run runDir, o O
 	if err := t.copyTo(ctx, run.profile()); err != nil {
 		return err
 	}
-	renew := make(chan struct{})
-	var renewing sync.WaitGroup
-	s.onClose(func() error { close(renew); renewing.Wait(); return nil })
+	finishTemplate := func() {}
+	s.onClose(func() error { finishTemplate(); return nil }) // after this session's Firefox has stopped
 	if _, err := s.start(ctx, temporaryPlan(run, o)); err != nil {
 		return err
 	}
 	if !t.fits(run.profile()) {
-		renewing.Go(func() {
-			closedWithin(renew, templateDelay)
-			_ = t.renew() // without a template Firefox only starts more slowly
-		})
+		finishTemplate = t.renewInBackground()
 	}
 	return nil
 }
@@ -129,7 +125,7 @@ func (s *Session) launchInPlace(ctx context.Context, run runDir, profile string,
 	if err != nil {
 		return err
 	}
-	s.onClose(func() error { return s.quit(browser) })
+	s.onClose(func() error { return s.quit(context.Background(), browser) })
 	return keepOrdinaryWindow(ctx, s.Conn)
 }
 
@@ -243,6 +239,13 @@ func (s *Session) connectGeckodriver(ctx context.Context, g *group, browser *pro
 		return driver.explain(err)
 	}
 	s.addControlPort(address)
+	// geckodriver would wait a minute for a Firefox that has died.
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	go func() {
+		<-browser.exited
+		cancel(browser.earlyEnd())
+	}()
 	_, socket, err := s.newClassicSession(ctx, &url.URL{Scheme: "http", Host: address, Path: "/"}, capabilities)
 	if err != nil {
 		return driver.explain(err)
@@ -258,12 +261,12 @@ func (s *Session) connectGeckodriver(ctx context.Context, g *group, browser *pro
 }
 
 // quit has a directly started Firefox save its state and end, if it can still be asked.
-func (s *Session) quit(browser *process) error {
+func (s *Session) quit(ctx context.Context, browser *process) error {
 	if s.Conn.Err() != nil {
 		closedWithin(browser.exited, exitTimeout) // it may be quitting already
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), quitTimeout)
+	ctx, cancel := context.WithTimeout(ctx, quitTimeout)
 	defer cancel()
 	_ = s.Conn.Call(ctx, "browser.close", nil, nil) // the socket may close before the answer
 	select {

@@ -88,10 +88,11 @@ func TestTemplate(t *testing.T) {
 	}
 	launching.Wait()
 	check(t, errors.Join(errs[:]...))
+	eventually(t, "a template was made", func() bool { return exists(made.dir()) })
 	check(t, errors.Join(sessions[0].Close(), sessions[1].Close()))
 	files := contents(t, made.dir())
 	if files["startupCache/scriptCache.bin"] == "" {
-		t.Fatal("no template was made")
+		t.Fatal("the template has no compiled scripts")
 	}
 	for name, text := range files {
 		if strings.Contains(text, "telltale") {
@@ -106,10 +107,7 @@ func TestTemplate(t *testing.T) {
 	if !exists(filepath.Join(s.Info.ProfileDir, "marker")) {
 		t.Error("the template was not used")
 	}
-	check(t, s.Close())
-	if now := contents(t, made.dir()); now[compatibilityFile] != files[compatibilityFile] || exists(filepath.Join(made.dir(), "marker")) {
-		t.Error("the stale template was not replaced")
-	}
+	eventually(t, "the stale template was replaced", func() bool { return made.fits(s.Info.ProfileDir) })
 }
 
 func TestNothingOutlivesTheParent(t *testing.T) {

@@ -100,6 +100,9 @@ var temporaryPrefs = map[string]any{
 	// The recommended prefs would let one local file read every other.
 	"security.fileuri.strict_origin_policy": true,
 
+	// One spare content process keeps a move to another site quick; Firefox would keep three.
+	"dom.ipc.processPrelaunch.fission.number": 1,
+
 	"browser.safebrowsing.update.enabled": false,
 	"network.trr.mode":                    5, // the system's resolver only
 }

@@ -97,10 +97,14 @@ func (p *process) await(ctx context.Context, announcement *regexp.Regexp) (strin
 		return text, nil
 	case <-p.exited:
 		closedWithin(p.drained, lastWordsTimeout)
-		return "", fmt.Errorf("%s ended before it was ready (%s)", p.name, p.state)
+		return "", p.earlyEnd()
 	case <-ctx.Done():
 		return "", fmt.Errorf("%s did not become ready: %w", p.name, context.Cause(ctx))
 	}
+}
+
+func (p *process) earlyEnd() error {
+	return fmt.Errorf("%s ended before it was ready (%s)", p.name, p.state)
 }
 
 // explain adds the process's last output to an error.

@@ -48,7 +48,7 @@ func userProfile(t *testing.T, web *site) string {
 		archive := bidi.Params{"type": "base64", "value": markingAddOn(t)}
 		check(t, s.Conn.Call(t.Context(), "webExtension.install", bidi.Params{"extensionData": archive, "moz:permanent": true}, nil))
 	}
-	check(t, s.quit(s.browser))
+	check(t, s.quit(t.Context(), s.browser))
 	check(t, s.Close())
 	check(t, os.RemoveAll(filepath.Join(dir, "sessionstore-backups")))
 	write(t, filepath.Join(dir, "sessionstore.jsonlz4"), mozLZ4(fmt.Sprintf(`{"version":["sessionrestore",1],"windows":[{"selected":2,"_closedTabs":[],"tabs":[

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
@@ -16,12 +17,18 @@ import (
 
 const (
 	// templateDelay lets the session load its first page before a second Firefox starts.
-	templateDelay   = time.Second
-	templateTimeout = 20 * time.Second
+	templateDelay = time.Second
+	// templateTimeout bounds the making of a template, and templateGrace the part of it that Close waits for.
+	templateTimeout = time.Minute
+	templateGrace   = 4 * time.Second
+	// templateLife is how long a template outlasts a Firefox that is no longer used.
+	templateLife = 30 * 24 * time.Hour
 )
 
 // notInTemplate matches the paths of an initialised profile that do not speed up a start.
-var notInTemplate = []string{"lock", ".parentlock", "parent.lock", "sessionstore*", "cache2"}
+var notInTemplate = slices.Concat(lockFiles, []string{
+	"sessionstore*", "cache2", "storage*", "favicons.sqlite", "datareporting", "crashes", "minidumps", "pkcs11.txt",
+})
 
 // template is an initialised profile for one Firefox, which nearly halves its start.
 // A Firefox of its own makes it, so it holds nothing of any session.
@@ -56,14 +63,30 @@ func (t template) fits(profile string) bool {
 	return bytes.Equal(made, running)
 }
 
+// renewInBackground returns the function that ends the work. That allows it a
+// little time, or short sessions would never get a template.
+func (t template) renewInBackground() (finish func()) {
+	ctx, cancel := context.WithTimeout(context.Background(), templateTimeout)
+	finishing, done := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(done)
+		closedWithin(finishing, templateDelay)
+		_ = t.renew(ctx) // without a template Firefox only starts more slowly
+	}()
+	return func() {
+		close(finishing)
+		closedWithin(done, templateGrace)
+		cancel()
+		<-done
+	}
+}
+
 // renew makes the template anew, unless another process is doing so.
-func (t template) renew() error {
+func (t template) renew(ctx context.Context) error {
 	lock, err := tryLock(t.store.path("locks", keyOf(t.binary)))
 	if lock == nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), templateTimeout)
-	defer cancel()
 	s := &Session{Info: Info{Binary: t.binary}}
 	s.onClose(lock.Unlock)
 	return errors.Join(t.initialise(ctx, s), s.Close())
@@ -78,15 +101,20 @@ func (t template) initialise(ctx context.Context, s *Session) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(rehearse(ctx, s.Conn), s.quit(browser)); err != nil {
+	if err := errors.Join(rehearse(ctx, s.Conn), s.quit(ctx, browser)); err != nil {
 		return err
 	}
 	fresh := filepath.Join(run.dir, "fresh")
 	if err := copyProfile(ctx, run.profile(), fresh, notInTemplate); err != nil {
 		return err
 	}
-	if err := unlessMissing(os.Rename(t.dir(), filepath.Join(run.dir, "stale"))); err != nil {
-		return err
+	// Stale templates leave in one step, so that no copy finds half of one.
+	others, _ := os.ReadDir(t.store.path("templates"))
+	for _, other := range others {
+		dir := t.store.path("templates", other.Name())
+		if info, err := other.Info(); dir == t.dir() || err == nil && time.Since(info.ModTime()) > templateLife {
+			_ = os.Rename(dir, filepath.Join(run.dir, other.Name()))
+		}
 	}
 	return os.Rename(fresh, t.dir())
 }
