@@ -69,12 +69,12 @@ func TestSocketURL(t *testing.T) {
 		"http://localhost:9333/": "ws://localhost:9333/session",
 		"ws://box:9333/session":  "ws://box:9333/session",
 	} {
-		if got := must(socketURL(address)).String(); got != want {
+		if got := must(SocketURL(address)).String(); got != want {
 			t.Errorf("%s: got %s", address, got)
 		}
 	}
 	for _, address := range []string{"firefox", "ftp://box:1", "box:port"} {
-		_, err := socketURL(address)
+		_, err := SocketURL(address)
 		wantError(t, err, "host:port")
 	}
 }
@@ -84,6 +84,9 @@ func TestAttachNeverReconfigures(t *testing.T) {
 	defer server.Close()
 	_, err := Attach(t.Context(), server.URL, map[string]any{"acceptInsecureCerts": true})
 	wantError(t, err, "would change the prefs")
+	_, err = Attach(t.Context(), server.URL, nil)
+	wantError(t, err, "another program")
+	server.Close()
 	_, err = Attach(t.Context(), server.URL, nil)
 	wantError(t, err, "found no Firefox", "launch")
 }
