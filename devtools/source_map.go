@@ -96,7 +96,7 @@ func parseSourceMap(base *url.URL, data []byte) *sourceMap {
 
 // lookup gives the original of a position, with the name that stands there as its Function.
 func (m *sourceMap) lookup(line, column int) (p Position, ok bool) {
-	defer func() { _ = recover() }() // the library trusts the indexes in a map
+	defer func() { _ = recover() }()        // the library trusts the indexes in a map
 	if m.lastOn(line) == m.lastOn(line-1) { // the library would answer for an unmapped line with the line before
 		return Position{}, false
 	}

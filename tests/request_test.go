@@ -34,7 +34,7 @@ func echoSocket(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	defer socket.CloseNow()
+	defer func() { _ = socket.CloseNow() }()
 	for {
 		kind, data, err := socket.Read(r.Context())
 		if err != nil || socket.Write(r.Context(), kind, append([]byte("echo "), data...)) != nil {
