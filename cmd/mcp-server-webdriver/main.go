@@ -35,6 +35,7 @@ func rootCommand() command {
 
 func subcommands() []command {
 	return []command{
+		{"report", "[flags] URL|FILE|FOLDER", "Say why a page is broken, and exit with 1 if it is", new(reportCommand)},
 		{"setup", "[flags] [-- server flags]", "Register the server with MCP clients", new(setup.Command)},
 		{"doctor", "[flags]", "Check Firefox, geckodriver and profiles, and say how to fix what is wrong", new(doctor.Command)},
 		{"manual", "man|bash|zsh|fish|tools", "Print the man page, a shell's completions or the tool reference", new(manualCommand)},
