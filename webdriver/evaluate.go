@@ -5,12 +5,16 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
 //go:embed page/dist/result.js
 var resultSource string
+
+// thrownMark cannot start JSON.
+const thrownMark = "!"
 
 // Execute runs the body of a function among the page's own scripts, and returns
 // what it returns as JSON. The body may await, and sees args, as JSON values, in `arguments`.
@@ -22,7 +26,8 @@ func (f *Frame) Execute(ctx context.Context, body string, args ...any) (json.Raw
 	if err != nil {
 		return nil, err
 	}
-	code := fmt.Sprintf("function(){return(async function(){%s\n}).apply(window,JSON.parse(arguments[0])).then(value=>{%s\nreturn exported.toJSON(value)})}", body, resultSource)
+	// Firefox fails the whole command for a rejection that it has no stack for, so that comes back as text.
+	code := fmt.Sprintf("function(){return(async function(){%s\n}).apply(window,JSON.parse(arguments[0])).then(value=>{%s\nreturn exported.toJSON(value)}).catch(error=>%q+String(error))}", body, resultSource, thrownMark)
 	var evaluated bidi.EvaluateResult
 	_, err = f.tab.act(ctx, func(ctx context.Context, a *action) error {
 		err := f.Command(ctx, "script.callFunction", bidi.Params{
@@ -35,8 +40,12 @@ func (f *Frame) Execute(ctx context.Context, body string, args ...any) (json.Raw
 	if err != nil {
 		return nil, err
 	}
-	if thrown := evaluated.ExceptionDetails; thrown != nil {
-		return nil, failure(ErrScript, "The script threw").showing(thrown.Text)
+	text, threw := strings.CutPrefix(evaluated.Result.Text(), thrownMark)
+	if details := evaluated.ExceptionDetails; details != nil {
+		text, threw = details.Text, true
 	}
-	return json.RawMessage(evaluated.Result.Text()), nil
+	if threw {
+		return nil, failure(ErrScript, "The script threw").showing(text)
+	}
+	return json.RawMessage(text), nil
 }
