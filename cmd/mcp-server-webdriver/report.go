@@ -24,6 +24,9 @@ const (
 	exitCouldNotRun exitCode = 3
 )
 
+// defaultWait covers what a page does with its last response, which Firefox may tell of a little late.
+const defaultWait = 200 * time.Millisecond
+
 type reportCommand struct {
 	browser browserFlags
 	// browserSet has the flags that variables stand in for, as they do for the server.
@@ -36,6 +39,7 @@ type reportCommand struct {
 func (c *reportCommand) Flags(flags *pflag.FlagSet) {
 	flags.BoolVar(&c.json, "json", false, "print the whole report as JSON")
 	flags.StringVar(&c.screenshot, "screenshot", "", "also write a PNG of the page to this `file`")
+	c.wait = duration(defaultWait)
 	flags.Var(&c.wait, "wait", "go on watching for this `time` after the page has loaded")
 	c.browserSet = pflag.NewFlagSet("browser", pflag.ContinueOnError)
 	c.browserSet.SortFlags = false
