@@ -27,18 +27,23 @@ var _ = define(spec{
 	X         *float64 `json:"x" help:"With y: a point in the element, or without selector in the viewport"`
 	Y         *float64 `json:"y"`
 }) error {
-	options := webdriver.ClickOptions{Button: buttons[in.Button], Count: in.Count, Modifiers: in.Modifiers}
+	options := webdriver.ClickOptions{Button: buttons[in.Button], Count: in.Count, Modifiers: in.Modifiers, At: clickPoint(in.Selector, in.X, in.Y)}
 	switch {
 	case (in.X == nil) != (in.Y == nil):
 		return problem("Give both x and y, or neither")
 	case in.X == nil && in.Selector == "":
 		return problem("Argument selector is required, unless x and y are given")
-	case in.X != nil && (in.Selector == "" || *in.X != 0 || *in.Y != 0): // some clients send 0 for "not given"
-		options.At = &webdriver.Point{X: *in.X, Y: *in.Y}
 	}
 	outcome, err := c.Element(in.Selector).Click(ctx, options)
 	return c.Tell(ctx, outcome, err, "Clicked.")
 })
+
+func clickPoint(selector string, x, y *float64) *webdriver.Point {
+	if x == nil || y == nil || (selector != "" && *x == 0 && *y == 0) { // some clients send 0 for "not given"
+		return nil
+	}
+	return &webdriver.Point{X: *x, Y: *y}
+}
 
 var _ = define(spec{
 	Name: "browser_hover", Set: Standard, Effect: browses,
@@ -110,6 +115,7 @@ var _ = define(spec{
 		fill = c.Frame.Locate(in.Selector).Fill
 	}
 	outcome, err := fill(ctx, in.Value)
+	c.filled = []webdriver.FieldResult{{Purpose: outcome.Purpose, Err: err}}
 	return c.Tell(ctx, outcome, err, "Filled.")
 })
 
@@ -144,6 +150,7 @@ var _ = define(spec{
 		fields[i] = webdriver.Field(field)
 	}
 	results, outcome, err := c.Frame.FillForm(ctx, fields, in.Submit)
+	c.filled = results
 	for i, result := range results {
 		if result.Err != nil {
 			c.tell(fmt.Sprintf("%s failed: %v", fields[i].Selector, result.Err))

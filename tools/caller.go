@@ -13,9 +13,10 @@ import (
 
 // caller is one client of a host: its rights, and where it is in the browser.
 type caller struct {
-	host  *Host
-	gates Gates
-	audit *auditLog // nil if there is none
+	host    *Host
+	gates   Gates
+	audit   *auditLog // nil if there is none
+	journal *journal  // nil unless a test can be exported
 
 	mu       sync.Mutex
 	instance *instance // the browser that it last used

@@ -27,6 +27,8 @@ type call struct {
 	Frame *webdriver.Frame
 
 	endTurn func()
+	// filled tells the journal which fields held, and what they are for.
+	filled []webdriver.FieldResult
 }
 
 // answer runs a tool, and returns within the caller's timeout whatever the tool does.
@@ -99,7 +101,7 @@ func (c *call) run(ctx context.Context, t *tool, raw []byte) (err error) {
 			return err
 		}
 	}
-	return t.run(ctx, c, arguments)
+	return c.journal.record(ctx, c, t, arguments)
 }
 
 func (c *call) prepare(ctx context.Context, tabName string, needs need) error {

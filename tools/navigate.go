@@ -106,9 +106,13 @@ var _ = define(spec{
 	return c.Tell(ctx, webdriver.Outcome{}, err, "Condition met: %s", own(strings.TrimSpace(in.Selector+" "+in.Condition)))
 })
 
+func splitCondition(text string) (name, part string) {
+	name, part, _ = strings.Cut(strings.TrimSpace(text), ":")
+	return strings.ToLower(name), part
+}
+
 func parseCondition(text, selector string) (webdriver.Condition, error) {
-	name, part, _ := strings.Cut(strings.TrimSpace(text), ":")
-	name = strings.ToLower(name)
+	name, part := splitCondition(text)
 	onElement, isOnElement := map[string]webdriver.Condition{
 		"visible": webdriver.Visible, "clickable": webdriver.Clickable, "present": webdriver.Present,
 		"hidden": webdriver.Hidden, "gone": webdriver.Gone,

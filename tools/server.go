@@ -48,7 +48,7 @@ func (h *Host) NewServer(version string, gates Gates) (*Server, error) {
 	}
 	s := &Server{
 		Server: mcp.NewServer(&mcp.Implementation{Name: Name, Version: version}, options),
-		caller: &caller{host: h, gates: gates, audit: audit},
+		caller: &caller{host: h, gates: gates, audit: audit, journal: newJournal(gates)},
 	}
 	for _, t := range allTools() {
 		if gates.offers(t) {

@@ -17,6 +17,8 @@ type Outcome struct {
 	Value string
 	// Note is a caveat about how a field was filled.
 	Note string
+	// Purpose is what a field that was filled is for.
+	Purpose Purpose
 	// Location is where the tab is afterwards, and Moved whether that is a new address or a new document.
 	Location
 	Moved bool

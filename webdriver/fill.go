@@ -19,6 +19,7 @@ const (
 type fillPlan struct {
 	Ref, Target, Kind                      string
 	IsEmpty, IsChecked, IsRadio, TakesText bool
+	Purpose                                Purpose
 }
 
 // fillMode says what becomes of a field's present value.
@@ -72,6 +73,9 @@ func (e *Element) fillAlone(ctx context.Context, value string, mode fillMode) (O
 		a.target = f.Target
 		return f.fill(ctx)
 	})
+	if f != nil {
+		outcome.Purpose = f.Purpose
+	}
 	if err != nil || outcome.Dialog != nil || outcome.Closed {
 		return outcome, err
 	}

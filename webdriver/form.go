@@ -11,8 +11,9 @@ type Field struct{ Selector, Value string }
 
 // FieldResult says how one field of a form fared.
 type FieldResult struct {
-	// Target, Value and Note are as in [Outcome].
+	// Target, Value, Note and Purpose are as in [Outcome].
 	Target, Value, Note string
+	Purpose             Purpose
 	Err                 error
 }
 
@@ -27,7 +28,7 @@ func (f *Frame) FillForm(ctx context.Context, fields []Field, submit string) (re
 			one, err := f.Locate(field.Selector).planFill(ctx, a, field.Value, replacing)
 			result := FieldResult{Err: err}
 			if err == nil {
-				filled[i], result.Target, result.Err = one, one.Target, one.fill(ctx)
+				filled[i], result.Target, result.Purpose, result.Err = one, one.Target, one.Purpose, one.fill(ctx)
 			}
 			if results = append(results, result); endsForm(ctx, result.Err) {
 				return result.Err

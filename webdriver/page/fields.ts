@@ -1,5 +1,5 @@
 // The page's part of filling a field. Go does the typing and clicking.
-import { describe, FIELD_ROLES, isButtonInput, isChecked, isEditingHost, isToggle, roleOf, valueOf } from "./aria";
+import { describe, FIELD_ROLES, isButtonInput, isChecked, isEditingHost, isToggle, nameOf, roleOf, valueOf } from "./aria";
 import { watch } from "./changes";
 import { obstacle, requireEnabled } from "./pointer";
 import { refOf } from "./refs";
@@ -70,7 +70,19 @@ function requireWritable(field: Element, kind: Kind, value: string): void {
   if (!sameValue(trial, trial.value, value)) throw refuseValue(field, `takes a value such as ${PICKER_FORMATS[field.type]}`);
 }
 
+// A key sent to a frame may go to any field.
+const MAY_BE_SECRET = "iframe, [autocomplete~=one-time-code i], [autocomplete~=cc-number i], [autocomplete~=cc-csc i]";
+
+export function purposeOf(field: Element): { label: string; name: string; isSecret: boolean } {
+  return {
+    label: kindOf(field) ? truncate(nameOf(field), 80) : "",
+    name: truncate(field.getAttribute("name") ?? field.id, 80),
+    isSecret: isPasswordField(field) || field.matches(MAY_BE_SECRET),
+  };
+}
+
 interface Plan {
+  purpose: ReturnType<typeof purposeOf>;
   ref: string;
   target: string;
   kind: Kind;
@@ -100,6 +112,7 @@ export function planFill(element: Element, action: number, value: string, mode: 
   return {
     ref: refOf(field),
     target: describe(field),
+    purpose: purposeOf(field),
     kind,
     isEmpty: !held,
     isChecked: isChecked(field),

@@ -13,6 +13,7 @@ export type Target =
   | { kind: "role"; role: string; value: string };
 
 const MAX_CANDIDATES_LISTED = 10;
+export const LABELLED = "input, select, textarea, [role], [contenteditable], [aria-label]";
 
 export function resolve(target: Target): Element {
   const found = target.kind === "css" ? firstByCSS(target.value) : preferVisible(findAll(target));
@@ -34,7 +35,7 @@ export function findAll(target: Target): Element[] {
     case "text":
       return byText(target.value, target.exact);
     case "label":
-      return byName(queryAll("input, select, textarea, [role], [contenteditable], [aria-label]").filter(isLabelled), target.value, target.exact);
+      return byName(queryAll(LABELLED).filter(isLabelled), target.value, target.exact);
     case "role":
       return byRole(target.role, target.value);
   }
@@ -49,7 +50,7 @@ function checkingSyntax<T>(query: () => T): T {
 }
 
 /** A hidden input counts as seen when its label is. */
-function isPresented(element: Element): boolean {
+export function isPresented(element: Element): boolean {
   return isVisible(element) || (element.localName === "input" && labelsOf(element).some(isVisible));
 }
 
@@ -65,7 +66,7 @@ function firstByCSS(css: string): Element[] {
   return [everywhere.slice(inDocument.length).find(isVisible) ?? everywhere[0] ?? []].flat();
 }
 
-function isLabelled(element: Element): boolean {
+export function isLabelled(element: Element): boolean {
   if (element.matches("input[type=hidden]") || isButtonInput(element)) return false;
   return element.matches("input, [aria-label], [role=radiogroup]") || FIELD_ROLES.has(roleOf(element));
 }
