@@ -1,11 +1,11 @@
-// Where things are, and scrolling to them.
+// Where things are.
 import { describe } from "./aria";
-import { watch } from "./changes";
 import { Outline } from "./outline";
-import { hitTest, obstacle } from "./pointer";
+import { obstacle } from "./pointer";
 import { refOf } from "./refs";
 import { Failure, WithReferences } from "./runtime";
-import { ancestry, pageRoot } from "./tree";
+import { bringIntoView } from "./scroll";
+import { pageRoot } from "./tree";
 import { whyInvisible } from "./visibility";
 
 export interface Point {
@@ -18,7 +18,7 @@ export interface Rect extends Point {
   height: number;
 }
 
-function viewportScroller(): Element {
+export function viewportScroller(): Element {
   return document.scrollingElement ?? document.documentElement;
 }
 
@@ -31,7 +31,7 @@ export function metrics(): { viewport: Rect; page: Rect; pixelRatio: number } {
   };
 }
 
-function requireRendered(element: Element): void {
+export function requireRendered(element: Element): void {
   if (!element.getClientRects().length) throw obstacle(element, `is not visible: ${whyInvisible(element)}`);
 }
 
@@ -81,37 +81,10 @@ export function controlBoxes(): WithReferences<{ controls: (Rect & { ref: string
   return new WithReferences({ controls: boxes.filter((box) => box.width && box.height), frames: frames.map(contentBox) }, windows);
 }
 
-function scrolls(element: Element): boolean {
-  const overflows = element.scrollHeight > element.clientHeight + 1 || element.scrollWidth > element.clientWidth + 1;
-  return overflows && (element === viewportScroller() || /auto|scroll/.test(getComputedStyle(element).overflow));
-}
-
-/** An application shell keeps the page still and scrolls a pane in its middle. */
-function mainScroller(): Element {
-  const middle = scrolls(viewportScroller()) ? null : hitTest(innerWidth / 2, innerHeight / 2);
-  return (middle && ancestry(middle).findLast(scrolls)) ?? viewportScroller();
-}
-
-/** Scrolls the page, scrolls inside an element that can, or else centres the element. */
-export async function scroll(element: Element | null, action: number, to: Point, relative: boolean): Promise<Point & { maxY: number }> {
-  const inside = element && scrolls(element) && (relative || to.x || to.y);
-  const scroller = element && inside ? element : mainScroller();
-  if (element) requireRendered(element);
-  watch(element, action);
-  if (element && !inside) element.scrollIntoView({ behavior: "instant", block: "center", inline: "center" });
-  else scroller[relative ? "scrollBy" : "scrollTo"]({ behavior: "instant", left: to.x, top: to.y });
-  // Scroll events, which lazy and virtual lists wait for, come with the next frame.
-  await new Promise((done) => {
-    requestAnimationFrame(done);
-    setTimeout(done, 100);
-  });
-  return { x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop), maxY: scroller.scrollHeight - scroller.clientHeight };
-}
-
 /** Outlines the element with an animation, which leaves the DOM as it is. */
 export function highlight(element: Element, durationMs: number): string {
   requireRendered(element);
-  element.scrollIntoView({ behavior: "instant", block: "center", inline: "nearest" });
+  bringIntoView(element, 0.5);
   const look = { outline: "3px solid #ff2d95", outlineOffset: "2px", boxShadow: "0 0 0 8px #ff2d9544" };
   element.animate([look, look], durationMs);
   return describe(element);

@@ -4,11 +4,12 @@ import { watch } from "./changes";
 import { contentOrigin, type Point } from "./geometry";
 import { refOf } from "./refs";
 import { Failure } from "./runtime";
+import { bringIntoView } from "./scroll";
 import { ancestry, contains, shadowOf } from "./tree";
 import { boxesOf, isVisible, whyInvisible } from "./visibility";
 
 // Each attempt scrolls another way, to get clear of sticky bars.
-const ALIGNMENTS: ScrollLogicalPosition[] = ["center", "end", "start"];
+const ALIGNMENTS = [0.5, 1, 0];
 const SAMPLES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]];
 
 interface Aim {
@@ -127,8 +128,7 @@ export function aim(element: Element | null, { action, attempt, press, offset }:
   if (attempt < 12 && isMoving(surface)) throw obstacle(element, "is still moving");
   let point = attempt ? undefined : reachablePoint(surface, offset);
   if (!point) {
-    const alignment = ALIGNMENTS[attempt % ALIGNMENTS.length];
-    surface.scrollIntoView({ behavior: "instant", block: alignment, inline: attempt ? alignment : "nearest" });
+    bringIntoView(surface, ALIGNMENTS[attempt % ALIGNMENTS.length]);
     point = reachablePoint(surface, offset);
   }
   const decoration = point ? undefined : decorationOver(surface);
@@ -162,7 +162,7 @@ export function aimThroughFrame(inner: Point, attempt: number, frame: Element): 
   };
   let { point, hit } = locate();
   if (hit !== frame && attempt % 2 === 0) {
-    frame.scrollIntoView({ behavior: "instant", block: "center" });
+    bringIntoView(frame, ALIGNMENTS[(attempt / 2) % ALIGNMENTS.length]);
     ({ point, hit } = locate());
   }
   if (hit === frame) return point;
