@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -17,11 +18,16 @@ func (s *server) awaitExit() {
 	eventually(s.t, "the server and all it started are gone", func() bool { return len(s.processes()) == 0 })
 }
 
-// runDirs lists what browsers keep in the server's temporary directory.
-func (s *server) runDirs() []string {
-	found, _ := filepath.Glob(filepath.Join(s.dir, "tmp", "*", "*", "prefs.js"))
-	deeper, _ := filepath.Glob(filepath.Join(s.dir, "tmp", "*", "*", "*", "prefs.js"))
-	return append(found, deeper...)
+// profileInUse reads the profile's folder from Firefox's command line.
+func (s *server) profileInUse() string {
+	s.t.Helper()
+	for _, p := range s.processes() {
+		if match := regexp.MustCompile(` --?profile (\S+)`).FindStringSubmatch(p.command); match != nil && isFirefox(p.command) {
+			return match[1]
+		}
+	}
+	s.t.Fatalf("no Firefox among %v", s.processes())
+	return ""
 }
 
 func TestNothingOutlivesTheServer(t *testing.T) {
@@ -36,16 +42,16 @@ func TestNothingOutlivesTheServer(t *testing.T) {
 			t.Parallel()
 			s := start(t)
 			s.ok("browser_open", args{"url": serve(t, pages{"/": "Hello"}).URL})
-			eventually(t, "the profile is written", func() bool { return len(s.runDirs()) > 0 })
+			profile := s.profileInUse()
 			end(s)
 			s.awaitExit()
 			if name == "SIGKILL" { // the next run sweeps up
-				next := start(t, "TMPDIR="+filepath.Join(s.dir, "tmp"))
+				next := start(t)
 				next.ok("browser_open", nil)
 				_ = next.session.Close()
 			}
-			if left := s.runDirs(); len(left) > 0 {
-				t.Errorf("profiles are left: %v", left)
+			if _, err := os.Stat(profile); err == nil {
+				t.Errorf("%s is left", profile)
 			}
 		})
 	}

@@ -33,12 +33,8 @@ func TestTheBrowsersControlPortCannotBeReached(t *testing.T) {
 	t.Parallel()
 	s := start(t, writable)
 	s.ok("browser_open", nil)
-	var control string
-	for _, prefs := range s.runDirs() {
-		if found, err := os.ReadFile(filepath.Join(filepath.Dir(prefs), "WebDriverBiDiServer.json")); err == nil {
-			control = "http://127.0.0.1:" + string(regexp.MustCompile(`"ws_port":\s*(\d+)`).FindSubmatch(found)[1]) + "/"
-		}
-	}
+	announced := readFile(t, filepath.Join(s.profileInUse(), "WebDriverBiDiServer.json"))
+	control := "http://127.0.0.1:" + regexp.MustCompile(`"ws_port":\s*(\d+)`).FindStringSubmatch(announced)[1] + "/"
 	site := serve(t, pages{"/": `<a href="` + control + `">Link</a>`, "/hop": redirect(control), "/frame": `<iframe src=/hop></iframe>`})
 	s.fails("browser_navigate", args{"url": control}).has("Refused", "control")
 	s.fails("browser_navigate", args{"url": site.URL + "/hop"}).has("Refused", control)
@@ -150,7 +146,9 @@ func TestReadOnlyModeCannotBeGotRound(t *testing.T) {
 	site := serve(t, pages{"/": `<form method=post><input name=a><button>Buy</button></form><p title='a"]'>Text`})
 	s := start(t, "--toolset", "full", "WEBDRIVER_DISABLE_TOOLS=browser_pdf, browser_get_source")
 	s.ok("browser_open", args{"url": site.URL})
-	step := func(tool string, arguments args) args { return args{"steps": []args{{"tool": tool, "arguments": arguments}}} }
+	step := func(tool string, arguments args) args {
+		return args{"steps": []args{{"tool": tool, "arguments": arguments}}}
+	}
 	for name, tool := range s.tools() {
 		if tool.Annotations.ReadOnlyHint || tool.Annotations.DestructiveHint != nil || name == "browser_batch" {
 			continue

@@ -96,7 +96,7 @@ func (h *Host) browser(ctx context.Context, headed bool) (*instance, error) {
 	case <-current.ready:
 		return current, current.err
 	case <-ctx.Done():
-		return nil, problemf("Firefox is still starting (%v). Try again", context.Cause(ctx))
+		return nil, problem("Timeout after waiting for Firefox, which is still starting. Nothing was done; try again")
 	}
 }
 

@@ -4,6 +4,7 @@ import { announceChange } from "./fields";
 import { obstacle } from "./pointer";
 import { refOf } from "./refs";
 import { Failure } from "./runtime";
+import { focusInView } from "./scroll";
 import { bestMatches, listed, quote, squash } from "./strings";
 import { ancestry, focusedElement, queryAll, queryRendered } from "./tree";
 import { isVisible, whyInvisible } from "./visibility";
@@ -36,7 +37,7 @@ export function planChoice(select: HTMLSelectElement, value: string): number[] {
 
 export function chooseOption(select: HTMLSelectElement, indexes: number[], append: boolean): string {
   const before = valueOf(select);
-  select.focus();
+  focusInView(select);
   if (!append || !select.multiple) select.selectedIndex = -1;
   for (const index of indexes) select.options[index].selected = true;
   const choice = valueOf(select);

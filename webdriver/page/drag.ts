@@ -2,6 +2,7 @@
 import { describe } from "./aria";
 import type { Point } from "./geometry";
 import { hitTest, obstacle, reachablePoint } from "./pointer";
+import { bringIntoView } from "./scroll";
 import { ancestry } from "./tree";
 
 function draggableOf(element: Element): Element | undefined {
@@ -10,7 +11,7 @@ function draggableOf(element: Element): Element | undefined {
 
 /** Lists that reorder decide by which half of an item the pointer is in, so go a little past its middle. */
 export function dropPoint(target: Element, from: Point): Point {
-  if (!reachablePoint(target, null)) target.scrollIntoView({ behavior: "instant", block: "nearest", inline: "nearest" });
+  if (!reachablePoint(target, null)) bringIntoView(target);
   const box = target.getBoundingClientRect();
   const past = (start: number, size: number, origin: number) => {
     const direction = origin < start ? 1 : origin > start + size ? -1 : 0;

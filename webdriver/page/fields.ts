@@ -4,6 +4,7 @@ import { watch } from "./changes";
 import { obstacle, requireEnabled } from "./pointer";
 import { refOf } from "./refs";
 import { Failure, WithReferences } from "./runtime";
+import { focusInView } from "./scroll";
 import { isPasswordField, shownValue } from "./secrets";
 import { quote, squash, truncate } from "./strings";
 import { ancestry, contains, focusedElement, queryAll, shadowOf } from "./tree";
@@ -134,8 +135,8 @@ export function focus(element: Element | null, action: number): WithReferences<s
 function takeFocus(element: Element): void {
   requireEnabled(element);
   const hasFocus = () => contains(element, focusedElement() ?? document.documentElement);
-  if (!hasFocus()) (element as HTMLElement).focus();
-  if (!hasFocus() && shadowOf(element)) (queryAll("input, textarea, select, button, [tabindex]", element).find(isVisible) as HTMLElement | undefined)?.focus();
+  if (!hasFocus()) focusInView(element);
+  if (!hasFocus() && shadowOf(element)) focusInView(queryAll("input, textarea, select, button, [tabindex]", element).find(isVisible));
   if (element === document.body) (focusedElement() as HTMLElement | null)?.blur();
   const label = element instanceof HTMLLabelElement && element.control === focusedElement();
   if (hasFocus() || label || element === document.body) return;
@@ -180,7 +181,7 @@ export function announceChange(field: Element): void {
 
 /** For pickers, whose keyboard entry depends on the locale. */
 export function setValue(field: HTMLInputElement, value: string): void {
-  field.focus();
+  focusInView(field);
   field.value = value;
   announceChange(field);
 }

@@ -38,7 +38,7 @@ export function requireRendered(element: Element): void {
 /** Scrolls the element into view, since a scroller may clip it, and gives its box in the viewport. */
 export function boxOf(element: Element): Rect {
   requireRendered(element);
-  element.scrollIntoView({ behavior: "instant", block: "nearest", inline: "nearest" });
+  bringIntoView(element);
   const { x, y, width, height } = element.getBoundingClientRect();
   if (!width || !height) throw obstacle(element, "is not visible: it has no size");
   return { x, y, width, height };

@@ -128,7 +128,7 @@ export function aim(element: Element | null, { action, attempt, press, offset }:
   if (attempt < 12 && isMoving(surface)) throw obstacle(element, "is still moving");
   let point = attempt ? undefined : reachablePoint(surface, offset);
   if (!point) {
-    bringIntoView(surface, ALIGNMENTS[attempt % ALIGNMENTS.length]);
+    bringIntoView(surface, ALIGNMENTS[attempt % ALIGNMENTS.length], offset);
     point = reachablePoint(surface, offset);
   }
   const decoration = point ? undefined : decorationOver(surface);
@@ -161,8 +161,8 @@ export function aimThroughFrame(inner: Point, attempt: number, frame: Element): 
     return { point, hit: hitTest(point.x, point.y) };
   };
   let { point, hit } = locate();
-  if (hit !== frame && attempt % 2 === 0) {
-    bringIntoView(frame, ALIGNMENTS[(attempt / 2) % ALIGNMENTS.length]);
+  if (hit !== frame) {
+    bringIntoView(frame, ALIGNMENTS[attempt % ALIGNMENTS.length], inner);
     ({ point, hit } = locate());
   }
   if (hit === frame) return point;

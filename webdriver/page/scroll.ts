@@ -8,23 +8,41 @@ function scrolls(element: Element): boolean {
   return overflows && (element === viewportScroller() || /auto|scroll/.test(getComputedStyle(element).overflow));
 }
 
+/** Gives the least distance that brings a stretch into a view that begins at 0, or the one that aligns it there. */
+function distance(start: number, length: number, view: number, alignment?: number): number {
+  if (alignment !== undefined) return start - (view - length) * alignment;
+  const overhang = start + length - view;
+  return start < 0 === overhang > 0 ? 0 : start < 0 ? Math.max(start, overhang) : Math.min(start, overhang);
+}
+
 /**
- * Scrolls the element to the top (0), middle (0.5) or bottom (1) of all that
- * scrolls around it. scrollIntoView cannot be left to align it: where the end
- * of the page stops it short, Firefox 153 undoes every later scroll.
+ * Scrolls all that is around the element, to put it at the top (0), middle (0.5)
+ * or bottom (1), or else just in view. `part` narrows it to a point in its box.
+ * scrollIntoView will not do: when it reaches the end of the page, Firefox 153
+ * undoes every later scroll.
  */
-export function bringIntoView(element: Element, alignment: number): void {
-  element.scrollIntoView({ behavior: "instant", block: "nearest", inline: "nearest" });
+export function bringIntoView(element: Element, alignment?: number, part?: Point | null): void {
   for (const at of ancestry(element)) {
-    if (at !== element && scrolls(at)) {
-      const box = element.getBoundingClientRect();
-      const port = at === viewportScroller() ? { top: 0, left: 0 } : at.getBoundingClientRect();
-      const top = box.top - port.top - (at.clientHeight - box.height) * alignment;
-      const left = box.left - port.left - (at.clientWidth - box.width) / 2;
-      at.scrollBy({ behavior: "instant", top, left: alignment === 0.5 ? 0 : left });
+    const isViewport = at === viewportScroller();
+    if (at !== element && (isViewport || getComputedStyle(at).overflow !== "visible")) {
+      const whole = element.getBoundingClientRect();
+      const box = part ? new DOMRect(whole.x + part.x, whole.y + part.y, 1, 1) : whole;
+      const port = isViewport ? { top: 0, left: 0 } : at.getBoundingClientRect();
+      at.scrollBy({
+        behavior: "instant",
+        top: distance(box.top - port.top - at.clientTop, box.height, at.clientHeight, scrolls(at) ? alignment : undefined),
+        left: distance(box.left - port.left - at.clientLeft, box.width, at.clientWidth, scrolls(at) && alignment !== 0.5 && alignment !== undefined ? 0.5 : undefined),
+      });
     }
     if (getComputedStyle(at).position === "fixed") return;
   }
+}
+
+/** focus() would scroll as scrollIntoView does. */
+export function focusInView(element: Element | undefined): void {
+  if (!(element instanceof HTMLElement || element instanceof SVGElement)) return;
+  bringIntoView(element);
+  element.focus({ preventScroll: true });
 }
 
 /** An application shell keeps the page still and scrolls a pane in its middle. */

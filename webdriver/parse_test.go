@@ -1,0 +1,144 @@
+package webdriver
+
+import (
+	"errors"
+	"flag"
+	"net/url"
+	"reflect"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"pgregory.net/rapid"
+)
+
+func init() { _ = flag.Set("rapid.seed", "1") }
+
+func TestParseSelector(t *testing.T) {
+	for text, wanted := range map[string]Selector{
+		" a[href='x=y'] ":               {Kind: ByCSS, Value: "a[href='x=y']"},
+		"label":                         {Kind: ByCSS, Value: "label"},
+		"@e12":                          {Kind: ByRef, Ref: 12},
+		"Text=a=b":                      {Kind: ByText, Value: "a=b"},
+		`text="Save"`:                   {Kind: ByText, Value: "Save", Exact: true},
+		"label='It''s'":                 {Kind: ByLabel, Value: "It''s", Exact: true},
+		"role=Button":                   {Kind: ByRole, Role: "button"},
+		`role=link[ name = "a \"]\"" ]`: {Kind: ByRole, Role: "link", Value: `a "]"`},
+		"role=tab[name=Two words]":      {Kind: ByRole, Role: "tab", Value: "Two words"},
+	} {
+		if got, err := ParseSelector(text); got != wanted || err != nil {
+			t.Errorf("%s gives %+v, %v", text, got, err)
+		}
+	}
+	for _, text := range []string{"", " ", "@", "@e0", "@e1x", "@e" + strings.Repeat("9", 30), "text=", `label=""`, "role=", "role=a[level=1]"} {
+		if got, err := ParseSelector(text); !errors.Is(err, ErrInvalid) {
+			t.Errorf("%q gives %+v, %v", text, got, err)
+		}
+	}
+}
+
+func TestAnyNameSurvivesInASelector(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		name := "x" + rapid.OneOf(rapid.String(), rapid.StringOf(rapid.SampledFrom([]rune("\"'[]\\= \n")))).Draw(t, "name")
+		for _, s := range []Selector{{Kind: ByRole, Role: "button", Value: name}, {Kind: ByLabel, Value: name, Exact: true}} {
+			if got, err := ParseSelector(s.String()); got != s || err != nil {
+				t.Fatalf("%s gives %+v, %v", s, got, err)
+			}
+		}
+	})
+}
+
+func FuzzParseSelector(f *testing.F) {
+	for _, seed := range []string{"#a", "@e1", `text="a\n"`, "label=b", `role=button[name='c']`} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		s, err := ParseSelector(text)
+		if err != nil || !utf8.ValidString(text) || len(s.String()) > MaxSelectorBytes {
+			return
+		}
+		if again, err := ParseSelector(s.String()); again != s || err != nil {
+			t.Fatalf("%q is %+v, but its own text %q is %+v, %v", text, s, s, again, err)
+		}
+	})
+}
+
+func TestResolveURL(t *testing.T) {
+	const current = "http://shop.test:8080/a/b?q=1#top"
+	for address, wanted := range map[string]string{
+		" example.com ":              "https://example.com",
+		"example.com:8443/x":         "https://example.com:8443/x",
+		"example.com/?next=http://x": "https://example.com/?next=http://x",
+		"localhost:3000":             "http://localhost:3000",
+		"app.localhost/x":            "http://app.localhost/x",
+		"127.0.0.1:8080":             "http://127.0.0.1:8080",
+		"192.168.1.5":                "http://192.168.1.5",
+		"[::1]:80/x":                 "http://[::1]:80/x",
+		"web:3000":                   "http://web:3000",
+		"/cart?off=5%":               "http://shop.test:8080/cart?off=5%",
+		"../c":                       "http://shop.test:8080/c",
+		"?q=2":                       "http://shop.test:8080/a/b?q=2",
+		"#end":                       "http://shop.test:8080/a/b?q=1#end",
+		"//other.test/x":             "http://other.test/x",
+		"HTTPS://example.com":        "HTTPS://example.com",
+		"about:blank":                "about:blank",
+		"java\nscript:1":             "javascript:1",
+	} {
+		if got, err := ResolveURL(address, current); got != wanted || err != nil {
+			t.Errorf("%q gives %q, %v", address, got, err)
+		}
+	}
+	for _, address := range []string{"", "/cart", "two words"} {
+		if got, err := ResolveURL(address, "about:blank"); !errors.Is(err, ErrInvalid) {
+			t.Errorf("%q gives %q, %v", address, got, err)
+		}
+	}
+}
+
+// checkResolved holds that the policy and Firefox are given one absolute URL.
+func checkResolved(t rapid.TB, address string) {
+	resolved, err := ResolveURL(address, "https://shop.test/a/")
+	if err != nil {
+		return
+	}
+	if !schemePattern.MatchString(resolved) || strings.ContainsAny(resolved, "\t\r\n") {
+		t.Fatalf("%q gives %q", address, resolved)
+	}
+	if again, _ := ResolveURL(resolved, ""); again != resolved && len(resolved) <= MaxURLBytes {
+		t.Fatalf("%q gives %q, and that gives %q", address, resolved, again)
+	}
+}
+
+func TestResolvedURLsAreAbsoluteAndFinal(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		pieces := rapid.SampledFrom([]string{"http", ":", "/", "\\", "localhost", "a.b", "80", "@", "?", "#", ".", "%", " ", "\n"})
+		checkResolved(t, strings.Join(rapid.SliceOf(pieces).Draw(t, "pieces"), ""))
+		path := "/" + url.PathEscape(rapid.String().Draw(t, "segment"))
+		if resolved, err := ResolveURL(path, "https://shop.test/a/"); err != nil || !strings.HasPrefix(resolved, "https://shop.test/") {
+			t.Fatalf("%q gives %q, %v", path, resolved, err)
+		}
+	})
+}
+
+func FuzzResolveURL(f *testing.F) {
+	for _, seed := range []string{"example.com", "localhost:1/x", "/a?b#c", "#x", "data:1"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, address string) { checkResolved(t, address) })
+}
+
+func TestParseChord(t *testing.T) {
+	const ctrl = "\ue009"
+	for chord, wanted := range map[string][]string{
+		"A": {"A"}, "+": {"+"}, " ": {" "}, "F12": {"\ue03c"}, "Ctrl+A": {ctrl, "a"}, "ctrl++": {ctrl, "+"}, "ctrl + shift + k": {ctrl, keyShift, "K"},
+	} {
+		if got, err := parseChord(chord); !reflect.DeepEqual(got, wanted) || err != nil {
+			t.Errorf("%q gives %q, %v", chord, got, err)
+		}
+	}
+	for _, chord := range []string{"", "f13", "hyper+a", "ctrl+", "\ue006"} {
+		if got, err := parseChord(chord); !errors.Is(err, ErrInvalid) {
+			t.Errorf("%q gives %q, %v", chord, got, err)
+		}
+	}
+}
