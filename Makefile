@@ -1,9 +1,33 @@
-.PHONY: build test integration lint generate docs demo bench soak
+.PHONY: build demo test lint generate docs bench soak fuzz
 
-build:
+build: ## Build bin/mcp-server-webdriver
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/mcp-server-webdriver
 
-docs: build
+demo: ## Diagnose the bundled broken page
+	scripts/demo
+
+test: ## Run every test, with real Firefox
+	scripts/test
+
+lint: ## Run the linter and the type checkers
+	scripts/lint
+
+generate: ## Rebuild the page bundles
+	go generate ./...
+
+docs: build ## Rewrite the tool reference
 	bin/mcp-server-webdriver manual tools > docs/tools.md
+
+bench: ## Time every tool, the library and `report`, on small and large pages
+	go test -tags integration ./tests -run '^$$' -bench . -benchtime 3x -timeout 60m
+
+soak: ## Make 10,000 calls amid kills, stuck tabs and floods
+	go test -tags integration ./tests -run '^TestSoak$$' -v -timeout 60m -soak 10000
+
+FUZZTIME = 2m
+fuzz: ## Fuzz each parser for FUZZTIME
+	grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=' :' read -r file _ target; do \
+		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) || exit; \
+	done
 
 include packaging/packaging.mk

@@ -3,7 +3,6 @@
 package tests
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -12,6 +11,8 @@ import (
 	"slices"
 	"sync"
 	"testing"
+
+	"mcp-server-webdriver/webdriver/firefox"
 )
 
 // manualDir has real pages, small to large, from Debian's python3.11-doc.
@@ -75,12 +76,15 @@ var installNodeModules = sync.OnceValue(func() error {
 	return nil
 })
 
-// needGeckodriver finds geckodriver for the tests of it, also when the rest of the suite runs without.
+// needGeckodriver is for the tests of geckodriver itself, which is optional. CI has it.
 func needGeckodriver(t testing.TB) string {
 	t.Helper()
-	path, err := exec.LookPath(cmp.Or(os.Getenv("GECKODRIVER_PATH"), os.Getenv("TEST_GECKODRIVER"), "geckodriver"))
+	path, _, err := firefox.FindGeckodriver("")
 	if err != nil {
-		t.Fatalf("this test needs geckodriver, on PATH or in TEST_GECKODRIVER: %v", err)
+		t.Fatal(err)
+	}
+	if path == "" {
+		t.Skip("geckodriver is not installed")
 	}
 	return path
 }

@@ -74,14 +74,14 @@ func (r *reply) Show(lines ...string) {
 func (r *reply) JSON(value any) error {
 	encoded, err := encodeJSON(value)
 	if err == nil {
-		r.data = markUntrusted([]byte(r.masker.Text(string(encoded))))
+		r.data = markUntrusted([]byte(defang(r.masker.Text(string(encoded)))))
 	}
 	return err
 }
 
 // ShowScriptResult is the one way for page text to skip masking: a script's author asked for just this.
 func (r *reply) ShowScriptResult(result json.RawMessage) {
-	r.shown = append(r.shown, string(fitJSON(result, r.budget(), r.Offset)))
+	r.shown = append(r.shown, string(fitJSON([]byte(defang(string(result))), r.budget(), r.Offset)))
 	r.Offset = 0
 }
 
@@ -144,7 +144,7 @@ func (r *reply) budget() int {
 
 func (r *reply) text() string {
 	if r.data != nil {
-		return defang(string(withNote(fitJSON(r.data, r.budget(), r.Offset), strings.Join(r.notes, " "))))
+		return string(withNote(fitJSON(r.data, r.budget(), r.Offset), defang(strings.Join(r.notes, " "))))
 	}
 	lines := slices.Concat(r.said, r.notes)
 	for i, line := range lines {

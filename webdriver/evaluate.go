@@ -47,5 +47,8 @@ func (f *Frame) Execute(ctx context.Context, body string, args ...any) (json.Raw
 	if threw {
 		return nil, failure(ErrScript, "The script threw").showing(text)
 	}
-	return json.RawMessage(text), nil
+	if !json.Valid([]byte(text)) {
+		return nil, failure(ErrScript, "The script ran, but its result is lost: the page has replaced JSON.stringify")
+	}
+	return json.RawMessage(strings.TrimSpace(text)), nil
 }

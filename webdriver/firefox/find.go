@@ -20,7 +20,7 @@ func Find(binary string) (string, error) {
 	if chosen := cmp.Or(binary, env("FIREFOX_BINARY")); chosen != "" {
 		path, err := executable(chosen)
 		if err != nil {
-			return "", fmt.Errorf("cannot run Firefox: %w; set FIREFOX_BINARY to Firefox's executable, or unset it", err)
+			return "", fmt.Errorf("cannot run Firefox: %w; correct or unset FIREFOX_BINARY, or install Firefox with %s", err, installCommand())
 		}
 		return path, nil
 	}
