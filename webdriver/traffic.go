@@ -54,7 +54,7 @@ func (t *traffic) track(method string, event *bidi.NetworkEvent, now uint64, act
 }
 
 func (t *traffic) begin(data bidi.RequestData, now uint64, acting bool) {
-	if data.Headers.Get("Upgrade") != "" || isStream(data.Headers.Get("Accept")) {
+	if data.Headers.Get("Sec-WebSocket-Version") != "" || isStream(data.Headers.Get("Accept")) {
 		return
 	}
 	if t.inFlight == nil || len(t.unprompted)+len(t.prompted) > maxRequestsTracked {

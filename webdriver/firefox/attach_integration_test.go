@@ -77,8 +77,7 @@ func TestHeadedInPlace(t *testing.T) {
 
 func TestRemote(t *testing.T) {
 	newHome(t)
-	path, _, err := FindGeckodriver("")
-	check(t, err)
+	path := needGeckodriver(t)
 	run := must(must(openStore(path)).newRun())
 	g := must(newGroup(run, run.profile()))
 	t.Cleanup(func() { check(t, errors.Join(g.stop(), run.remove())) })

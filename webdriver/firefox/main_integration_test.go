@@ -92,15 +92,22 @@ func (p *parent) visit(t *testing.T, url string) {
 	check(t, p.replies.Decode(&p.Info))
 }
 
+// needGeckodriver is for the tests of geckodriver itself, which is optional. CI has it.
+func needGeckodriver(t testing.TB) string {
+	path, _, err := FindGeckodriver("")
+	if check(t, err); path == "" {
+		t.Skip("geckodriver is not installed")
+	}
+	return path
+}
+
 // bothWays runs a test through geckodriver, then with none to be found.
 func bothWays[T interface {
 	testing.TB
 	Run(string, func(T)) bool
 }](t T, test func(T)) {
 	t.Run("geckodriver", func(t T) {
-		if path, _, err := FindGeckodriver(""); path == "" {
-			t.Fatalf("this test needs geckodriver on PATH or in GECKODRIVER_PATH (%v)", err)
-		}
+		needGeckodriver(t)
 		test(t)
 	})
 	t.Run("direct", func(t T) {
