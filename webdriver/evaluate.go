@@ -19,7 +19,7 @@ const thrownMark = "!"
 // Execute runs the body of a function among the page's own scripts, and returns
 // what it returns as JSON. The body may await, and sees args, as JSON values, in `arguments`.
 func (f *Frame) Execute(ctx context.Context, body string, args ...any) (json.RawMessage, error) {
-	if refusal := guarded(f.browser(), &f.refusal); refusal != nil {
+	if refusal := f.refused(ctx); refusal != nil {
 		return nil, refusal
 	}
 	arguments, err := json.Marshal(append([]any{}, args...))

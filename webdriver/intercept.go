@@ -3,6 +3,7 @@ package webdriver
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"mcp-server-webdriver/webdriver/bidi"
 )
@@ -100,6 +101,19 @@ func (b *Browser) refuses(event *bidi.NetworkEvent, frame *Frame) bool {
 		})
 	}
 	return refusal != nil
+}
+
+// refused gives the policy's refusal of a document that could not be stopped from loading.
+// Firefox sends the request of an <object> or <embed> before it can be held.
+func (f *Frame) refused(ctx context.Context) error {
+	b := f.browser()
+	b.mu.Lock()
+	refusal, address, wasHeld := f.refusal, f.url, f.navigation.requested
+	b.mu.Unlock()
+	if refusal != nil || wasHeld || f.parent == nil || !strings.HasPrefix(address, "http") {
+		return refusal
+	}
+	return b.checkURL(ctx, address)
 }
 
 func (b *Browser) authenticate(event *bidi.NetworkEvent, frame *Frame) bidi.Params {

@@ -57,7 +57,7 @@ func (e *Element) Box(ctx context.Context) (box Rect, err error) {
 // Screenshot returns a PNG of an area of the page, or of the viewport if area is
 // nil. See [Frame.Metrics] for the whole page, and [Element.Box] for an element.
 func (t *Tab) Screenshot(ctx context.Context, area *Rect) ([]byte, error) {
-	if refusal := t.anyRefusal(); refusal != nil {
+	if refusal := t.anyRefusal(ctx); refusal != nil {
 		return nil, refusal
 	}
 	params := bidi.Params{"context": t.id}
@@ -73,7 +73,7 @@ func (t *Tab) Screenshot(ctx context.Context, area *Rect) ([]byte, error) {
 
 // PDF prints the page, with its backgrounds.
 func (t *Tab) PDF(ctx context.Context) ([]byte, error) {
-	if refusal := t.anyRefusal(); refusal != nil {
+	if refusal := t.anyRefusal(ctx); refusal != nil {
 		return nil, refusal
 	}
 	var printed struct{ Data []byte }
@@ -82,9 +82,9 @@ func (t *Tab) PDF(ctx context.Context) ([]byte, error) {
 }
 
 // anyRefusal keeps a picture from showing a document that the policy refuses.
-func (t *Tab) anyRefusal() error {
+func (t *Tab) anyRefusal(ctx context.Context) error {
 	for _, frame := range t.Frames() {
-		if refusal := guarded(t.owner, &frame.refusal); refusal != nil {
+		if refusal := frame.refused(ctx); refusal != nil {
 			return refusal
 		}
 	}

@@ -84,7 +84,7 @@ type answer struct {
 
 // call also returns the nodes and windows that came with the result.
 func (f *Frame) call(ctx context.Context, fn Func, result any, args ...any) ([]bidi.RemoteValue, error) {
-	if refusal := guarded(f.browser(), &f.refusal); refusal != nil {
+	if refusal := f.refused(ctx); refusal != nil {
 		return nil, refusal
 	}
 	a, err := f.invoke(ctx, fn, args)
