@@ -24,7 +24,7 @@ var (
 
 var accessibilityScript = webdriver.NewScript("accessibility", axeSource+"\n"+accessibilitySource)
 
-// The limits of [AuditAccessibility]. axe-core blocks the page while it works, and cannot be interrupted.
+// The limits of [AuditAccessibility]. axe-core blocks the page while it works, at about half a millisecond an element.
 const (
 	// MaxAuditedElements bounds the elements examined, in all frames together.
 	MaxAuditedElements = 10_000
@@ -42,7 +42,7 @@ type Accessibility struct {
 	Violations []Violation
 	// Undecided counts, for each rule, the elements that only a person can judge.
 	Undecided map[string]int
-	// Skipped names the frames that were not examined, and why.
+	// Skipped names the frames and checks that were left out, and why.
 	Skipped []string
 }
 
@@ -141,8 +141,9 @@ func (a *accessibilityAudit) examine(ctx context.Context, scope *webdriver.Eleme
 		return err
 	}
 	var examined struct {
-		Partial json.RawMessage
-		Frames  []struct {
+		Partial   json.RawMessage
+		OutOfTime []string
+		Frames    []struct {
 			Ref, Description string
 			Context          json.RawMessage
 		}
@@ -152,6 +153,9 @@ func (a *accessibilityAudit) examine(ctx context.Context, scope *webdriver.Eleme
 		return err
 	}
 	a.frames, a.partials = append(a.frames, frame), append(a.partials, examined.Partial)
+	for _, check := range examined.OutOfTime {
+		a.skipped = append(a.skipped, "the rest of "+check+", which ran out of time. Audit a smaller part")
+	}
 	for _, child := range examined.Frames {
 		inner, err := frame.Locate(child.Ref).Frame(ctx)
 		if err == nil {

@@ -83,6 +83,12 @@ func TestAccessibilityOfALargePage(t *testing.T) {
 	s.ok("devtools_accessibility", args{"selector": "form"}).has("button-name (25)", "and 15 more")
 }
 
+// One of axe-core's rules would work for minutes on this many links in one block.
+func TestAccessibilityStopsARunawayRule(t *testing.T) {
+	s := browsePage(t, accessiblePage+`<button></button>`+strings.Repeat("<a href=#x>link</a> ", 2000))
+	s.ok("devtools_accessibility", nil).has("incomplete", "link-in-text-block, which ran out of time", "button-name (1)")
+}
+
 func TestCompare(t *testing.T) {
 	page := func(w http.ResponseWriter, r *http.Request) {
 		html := `<p>Total 10</p><img src=/old.png alt="">`

@@ -44,6 +44,14 @@ func TestFetchAcrossARedirectToAnotherSite(t *testing.T) {
 	s.ok("browser_fetch", args{"url": site.URL, "headers": headers}).has("lax=").lacks("X-Client", "strict=", "Referer")
 }
 
+func TestPartitionedCookiesStayInTheirPartition(t *testing.T) {
+	widget := serve(t, pages{"/": `<script>document.cookie = "framed=1; SameSite=None; Secure; Partitioned"</script><p>ready`, "/echo": echoHeaders})
+	s := browsePage(t, `<script>document.cookie = "own=1"</script><iframe src="`+widget.otherSite()+`"></iframe>`)
+	s.ok("browser_wait", args{"selector": "text=ready"})
+	s.ok("browser_fetch", args{"url": widget.otherSite() + "/echo"}).lacks("framed")
+	s.ok("browser_save_state", args{"name": "partitioned"}).has("1 cookie ")
+}
+
 func TestFetchBodies(t *testing.T) {
 	binary := []byte("\x89PNG\r\n\x1a\n\x00\xff\xfe")
 	site := serve(t, pages{

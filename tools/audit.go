@@ -32,7 +32,7 @@ var _ = define(spec{
 	Description: "axe-core violations, with refs.",
 	Details: fmt.Sprintf("Runs axe-core's default rules on the page or on one element, with frames of any origin and open and closed shadow roots. "+
 		"Lists each broken rule, gravest first, with up to ten elements. `undecided` counts elements that a person must judge, such as text on an image. "+
-		"The page is blocked while axe-core works, so one call examines up to %d elements, in a document of up to %d.", devtools.MaxAuditedElements, devtools.MaxAuditedDocument),
+		"The page is blocked while axe-core works, so one call examines up to %d elements, in a document of up to %d, and a check that has taken 4 s stops, which the reply says.", devtools.MaxAuditedElements, devtools.MaxAuditedDocument),
 }, func(ctx context.Context, c *call, in struct {
 	Selector string `json:"selector"`
 	paging
@@ -42,6 +42,9 @@ var _ = define(spec{
 		return err
 	}
 	c.Say("axe-core found %s.", counted(len(found.Violations), "broken rule", "broken rules"))
+	if len(found.Skipped) > 0 {
+		c.Say("The audit is incomplete: see the last lines.")
+	}
 	if text := found.String(); text != "" {
 		c.Show(text)
 	}

@@ -16,7 +16,7 @@ var _ = define(spec{
 	Name: "browser_save_state", Set: Full, Effect: writes,
 	Description: "Save this session's login (cookies and local storage) under a name.",
 	Details: fmt.Sprintf("Writes Playwright's storage-state format, unmasked and with mode 0600, to `logins/NAME.json` in the server's state directory, replacing any of that name. No tool can upload or open the file. "+
-		"It has all of the session's cookies, up to %d, and the local storage of the last %d origins that the session showed in this run. Session storage and IndexedDB are not saved.",
+		"It has the session's unpartitioned cookies, up to %d, and the local storage of the last %d origins that the session showed in this run. Session storage and IndexedDB are not saved.",
 		webdriver.MaxStateCookies, webdriver.MaxStateOrigins),
 }, func(ctx context.Context, c *call, in stateArgs) error {
 	state, summary, err := c.Tab.SaveState(ctx)

@@ -32,13 +32,26 @@ func (t *Tab) cookieJar() bidi.Params {
 
 // AllCookies returns the cookies of every site in the tab's session.
 func (t *Tab) AllCookies(ctx context.Context) ([]Cookie, error) {
+	return t.cookiesIn(ctx, t.cookieJar())
+}
+
+// firstPartyCookies leaves out what a site stored while it was framed by another.
+func (t *Tab) firstPartyCookies(ctx context.Context, page *url.URL) ([]Cookie, error) {
+	partition := t.cookieJar()
+	partition["sourceOrigin"] = originOf(page)
+	cookies, err := t.cookiesIn(ctx, partition)
+	site := "." + siteOf(page)
+	return slices.DeleteFunc(cookies, func(c Cookie) bool { return !strings.HasSuffix("."+c.Domain, site) }), err
+}
+
+func (t *Tab) cookiesIn(ctx context.Context, partition bidi.Params) ([]Cookie, error) {
 	var jar struct {
 		Cookies []struct {
 			Cookie
 			Value bidi.BytesValue `json:"value"`
 		}
 	}
-	if err := t.owner.Command(ctx, "storage.getCookies", bidi.Params{"partition": t.cookieJar()}, &jar); err != nil {
+	if err := t.owner.Command(ctx, "storage.getCookies", bidi.Params{"partition": partition}, &jar); err != nil {
 		return nil, err
 	}
 	cookies := make([]Cookie, len(jar.Cookies))

@@ -32,6 +32,10 @@ func (b *Browser) Listen(listener func(Event)) (stop func()) {
 func (b *Browser) receive(raw bidi.Event) {
 	var event Event
 	var listeners []*func(Event)
+	// Firefox gives the request of an <object> or <embed> the navigation of the page around it.
+	if request, ok := raw.Params.(*bidi.NetworkEvent); ok && (request.Request.Destination == "object" || request.Request.Destination == "embed") {
+		request.Navigation = ""
+	}
 	b.locked(func() {
 		if info, ok := raw.Params.(*bidi.ContextInfo); ok && raw.Method == bidi.ContextCreated {
 			b.addContext(*info)

@@ -147,7 +147,7 @@ func (f *fetching) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err := tab.owner.checkURL(ctx, target.String()); err != nil {
 		return nil, err
 	}
-	cookies, err := tab.AllCookies(ctx)
+	cookies, err := tab.firstPartyCookies(ctx, target)
 	if err != nil {
 		return nil, err
 	}

@@ -89,7 +89,7 @@ func (b *Browser) refuses(event *bidi.NetworkEvent, frame *Frame) bool {
 	if refusal != nil && frame != nil {
 		b.locked(func() {
 			t := frame.tab
-			if frame.navigation.id == event.Navigation {
+			if event.Navigation != "" && frame.navigation.id == event.Navigation {
 				frame.navigation.refusal = refusal
 			}
 			if t.action == nil && t.opener != nil {

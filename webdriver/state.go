@@ -7,7 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net"
+	"net/url"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -80,12 +83,9 @@ func ParseState(data []byte) (LoginState, error) {
 // SaveState gathers the cookies of the tab's session, and the local storage of
 // the origins that it has shown. It makes no request.
 func (t *Tab) SaveState(ctx context.Context) (LoginState, StateSummary, error) {
-	cookies, err := t.AllCookies(ctx)
+	cookies, err := t.cookiesToSave(ctx)
 	if err != nil {
 		return LoginState{}, StateSummary{}, err
-	}
-	if len(cookies) > MaxStateCookies {
-		return LoginState{}, StateSummary{}, failure(ErrInvalid, "The session has %d cookies; the limit is %d. Log in within a new session, and save that", len(cookies), MaxStateCookies)
 	}
 	s, summary := LoginState{Cookies: []StateCookie{}, Origins: []StateOrigin{}}, StateSummary{Cookies: len(cookies)}
 	for _, c := range cookies {
@@ -117,6 +117,31 @@ func (t *Tab) SaveState(ctx context.Context) (LoginState, StateSummary, error) {
 	}
 	summary.Origins = len(s.Origins)
 	return s, summary, nil
+}
+
+// cookiesToSave asks site by site, since Firefox does not say which cookies are partitioned.
+func (t *Tab) cookiesToSave(ctx context.Context) (cookies []Cookie, err error) {
+	all, err := t.AllCookies(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(all) > MaxStateCookies {
+		return nil, failure(ErrInvalid, "The session has %d cookies; the limit is %d. Log in within a new session, and save that", len(all), MaxStateCookies)
+	}
+	pages := map[string]*url.URL{}
+	for _, c := range all {
+		if page := (&url.URL{Scheme: "https", Host: net.JoinHostPort(strings.TrimPrefix(c.Domain, "."), "443")}); c.Domain != "" {
+			pages[siteOf(page)] = page
+		}
+	}
+	for _, site := range slices.Sorted(maps.Keys(pages)) {
+		own, err := t.firstPartyCookies(ctx, pages[site])
+		if err != nil {
+			return nil, err
+		}
+		cookies = append(cookies, own...)
+	}
+	return cookies, nil
 }
 
 func stateCookieOf(c Cookie) StateCookie {

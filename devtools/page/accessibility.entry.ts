@@ -13,6 +13,31 @@ const OPTIONS: Axe.RunOptions = { preload: false, rules: { "frame-tested": { ena
 /** axe tells these apart by their true ancestry, which is too slow to give for all. */
 const NEEDS_ANCESTRY = "h1, h2, h3, h4, h5, h6, [role~=heading], iframe, frame";
 
+/** Some of axe's steps take time that grows with the square of an element's siblings. */
+const STEP_BUDGET_MS = 4000;
+
+/** How long each step has worked in the last examination. */
+const spent = new Map<string, number>();
+
+type Step = (...args: unknown[]) => unknown;
+
+/** axe cannot be interrupted, so a step that is out of time gives no verdict on its remaining elements. */
+function budgeted(id: string, step: Step): Step {
+  return function (this: unknown, ...args) {
+    const before = spent.get(id) ?? 0;
+    if (before > STEP_BUDGET_MS) return undefined;
+    const start = Date.now();
+    const verdict = step.apply(this, args);
+    spent.set(id, before + Date.now() - start);
+    return verdict;
+  };
+}
+
+const { rules, checks } = (axe as unknown as { _audit: { rules: { id: string; matches: Step }[]; checks: Record<string, { evaluate: Step; after?: Step }> } })._audit;
+for (const rule of rules) rule.matches = budgeted(rule.id, rule.matches);
+// A check with an `after` step needs the data of every element.
+for (const [id, check] of Object.entries(checks)) if (!check.after) check.evaluate = budgeted(id, check.evaluate);
+
 /** The elements of the last examination. Results name one by its frame's number and its index here. */
 let examined: Element[] = [];
 let partial: Axe.PartialResult | undefined;
@@ -47,6 +72,7 @@ export function size(scope: Element | null) {
 export async function examine(scope: Element | null, frame: number, inherited: Axe.ContextObject | null) {
   openShadowRoots();
   serializeNodes(frame);
+  spent.clear();
   const context = inherited ?? scope ?? document;
   const hasFrames = core.queryAll("iframe, frame", scope ?? document).length > 0 || scope?.matches("iframe, frame");
   const contexts = hasFrames ? axe.utils.getFrameContexts(context) : [];
@@ -56,7 +82,8 @@ export async function examine(scope: Element | null, frame: number, inherited: A
     const element = examined[Number(String(selector[0]).split(" ")[1])];
     return { ref: core.refOf(element), description: core.describe(element), context: contexts[i].frameContext };
   });
-  return { frames, partial: inherited && partial };
+  const outOfTime = [...spent].filter(([, ms]) => ms > STEP_BUDGET_MS).map(([id]) => id);
+  return { frames, outOfTime, partial: inherited && partial };
 }
 
 type Checked = Pick<Axe.NodeResult, "any" | "all" | "none"> & { node: Axe.DqElement };
@@ -73,12 +100,12 @@ export async function judge(inner: (Axe.PartialResult | null)[], nodesPerRule: n
   const reporter = (results: unknown, _options: unknown, resolve: (results: unknown) => void) => resolve(results);
   const partials = [partial ?? null, ...inner];
   partial = undefined;
-  const rules = (await axe.finishRun(partials, { ...OPTIONS, reporter: reporter as never })) as unknown as Judged[];
+  const judged = (await axe.finishRun(partials, { ...OPTIONS, reporter: reporter as never })) as unknown as Judged[];
   return {
-    violations: rules
+    violations: judged
       .filter(({ violations }) => violations.length)
       .map(({ id, help, impact, violations }) => ({ rule: id, help, impact, count: violations.length, nodes: violations.slice(0, nodesPerRule).map(locate) })),
-    undecided: Object.fromEntries(rules.filter(({ incomplete }) => incomplete.length).map(({ id, incomplete }) => [id, incomplete.length])),
+    undecided: Object.fromEntries(judged.filter(({ incomplete }) => incomplete.length).map(({ id, incomplete }) => [id, incomplete.length])),
   };
 }
 
