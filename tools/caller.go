@@ -13,17 +13,22 @@ import (
 
 // caller is one client of a host: its rights, and where it is in the browser.
 type caller struct {
-	host    *Host
+	host    hostView
 	gates   Gates
 	audit   *auditLog // nil if there is none
 	journal *journal  // nil unless a test can be exported
+	// sessionPrefix keeps its session names apart from other clients'.
+	sessionPrefix string
 
-	mu       sync.Mutex
-	instance *instance // the browser that it last used
-	closedIt bool
-	selected *webdriver.Tab
-	views    map[*webdriver.Tab]*view
-	marks    []namedMark // least recently used first
+	opening sync.Mutex // keeps two calls from each making a tab for one session
+
+	mu         sync.Mutex
+	instance   *instance // the browser that it last used
+	closedIt   bool
+	lostDaemon bool // and has not been told
+	selected   *webdriver.Tab
+	views      map[*webdriver.Tab]*view
+	marks      []namedMark // least recently used first
 }
 
 // view is a caller's state in one tab. The caller's lock guards it.
@@ -38,6 +43,9 @@ type view struct {
 // join returns the running browser, starting it if need be, and notes what has been lost if it is a new one.
 func (c *call) join(ctx context.Context, headed bool) (*instance, error) {
 	in, err := c.host.browser(ctx, headed)
+	for err == nil && !in.admit(c.caller) {
+		in, err = c.host.browser(ctx, headed)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -46,9 +54,15 @@ func (c *call) join(ctx context.Context, headed bool) (*instance, error) {
 	if c.instance == in || (c.instance != nil && c.instance.isUp()) {
 		return in, nil
 	}
-	if c.instance != nil {
+	switch {
+	case c.host.settings.Attach && (c.instance != nil || c.lostDaemon):
+		c.notes = append(c.notes, "The connection to Firefox had ended, and was made again. Tabs have new names.")
+	case c.instance != nil:
 		c.notes = append(c.notes, context.Cause(c.instance.life).Error()+", and was started again. Its tabs and logins are gone.")
+	case c.lostDaemon:
+		c.notes = append(c.notes, "The shared Firefox had died, and was started again. Its tabs and logins are gone.")
 	}
+	c.lostDaemon = false
 	if why := in.browser.Info().ProfileCopied; why != "" {
 		c.notes = append(c.notes, "Using a copy of the profile ("+why+"), so new logins are not kept.")
 	}
@@ -70,12 +84,9 @@ func (c *call) resume(ctx context.Context) (*instance, error) {
 	return c.join(ctx, headed)
 }
 
-// tabs lists the tabs that the caller may use.
-func (c *caller) tabs(in *instance) []*webdriver.Tab { return in.browser.Tabs() }
-
 func (c *caller) tabNamed(in *instance, name string) (*webdriver.Tab, error) {
 	var names []string
-	for _, tab := range c.tabs(in) {
+	for _, tab := range c.knownTabs(in) {
 		if strings.EqualFold(tab.Name(), strings.TrimSpace(name)) {
 			return tab, nil
 		}
@@ -84,15 +95,32 @@ func (c *caller) tabNamed(in *instance, name string) (*webdriver.Tab, error) {
 	return nil, problemf("There is no tab %.40q. The tabs are %s", name, strings.Join(names, ", "))
 }
 
+// tabsNamed reads a list such as "t2,t3".
+func (c *caller) tabsNamed(in *instance, list string) (tabs []*webdriver.Tab, err error) {
+	for name := range strings.FieldsFuncSeq(list, func(r rune) bool { return strings.ContainsRune(`, "[]`, r) }) {
+		tab, err := c.tabNamed(in, name)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(tabs, tab) {
+			tabs = append(tabs, tab)
+		}
+	}
+	return tabs, nil
+}
+
 // tabFor returns the named tab, or the selected one. If that has closed unseen,
 // the call fails rather than go to a tab that it was not meant for.
-func (c *caller) tabFor(in *instance, name string) (*webdriver.Tab, error) {
+func (c *caller) tabFor(ctx context.Context, in *instance, name string) (*webdriver.Tab, error) {
 	if name != "" {
 		return c.tabNamed(in, name)
 	}
 	tab, closed := c.selectedTab(in)
 	if tab == nil {
-		return nil, problem("No tab is open: call browser_open first")
+		var err error
+		if tab, _, err = c.tabToOpen(ctx, in, openArgs{}); err != nil {
+			return nil, err
+		}
 	}
 	if closed != nil {
 		return nil, problemf("Tab %s has closed, and nothing was done. %s is selected now", closed.Name(), tab.Name())
@@ -101,11 +129,12 @@ func (c *caller) tabFor(in *instance, name string) (*webdriver.Tab, error) {
 }
 
 // selectedTab moves on from a tab that has closed, to its opener if it can, and returns that tab too.
+// A person's tab is selected only on request.
 func (c *caller) selectedTab(in *instance) (selected, closed *webdriver.Tab) {
-	tabs := c.tabs(in)
+	tabs := c.ownTabs(in)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.selected != nil && slices.Contains(tabs, c.selected) {
+	if c.selected != nil && !c.selected.Closed() {
 		return c.selected, nil
 	}
 	closed, c.selected = c.selected, nil

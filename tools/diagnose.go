@@ -24,7 +24,11 @@ func (c *call) from(in recorded) (time.Time, error) {
 	if !c.Recorder.Capturing() {
 		return time.Time{}, problem("BiDi not active: capture is off. Call devtools_enable_bidi, then load the page again")
 	}
-	text := strings.Replace(strings.ToUpper(strings.TrimSpace(in.Since)), " ", "T", 1)
+	return parseSince(in.Since)
+}
+
+func parseSince(given string) (time.Time, error) {
+	text := strings.Replace(strings.ToUpper(strings.TrimSpace(given)), " ", "T", 1)
 	if text == "" {
 		return time.Time{}, nil
 	}
@@ -33,7 +37,7 @@ func (c *call) from(in recorded) (time.Time, error) {
 			return since, nil
 		}
 	}
-	return time.Time{}, problemf("since must be an ISO 8601 time, such as an entry's ts or 2026-01-31T09:30:00Z, not %q", in.Since)
+	return time.Time{}, problemf("since must be an ISO 8601 time, such as an entry's ts or 2026-01-31T09:30:00Z, not %q", given)
 }
 
 // list answers with entries, and says so if older ones of their kind are gone.

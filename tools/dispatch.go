@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -19,6 +20,7 @@ const answeringTime = 300 * time.Millisecond
 type call struct {
 	*caller
 	*reply
+	tool *tool
 	// These are set for a tool that needs a tab.
 	Browser  *instance
 	Recorder *devtools.Recorder
@@ -54,7 +56,7 @@ func (c *caller) answer(ctx context.Context, t *tool, arguments []byte) *reply {
 func (c *caller) dispatch(ctx context.Context, t *tool, raw []byte, maxChars int) *reply {
 	defer c.host.busy()()
 	started := time.Now()
-	one := &call{caller: c, reply: &reply{masker: c.host.masker, paging: paging{MaxChars: maxChars}}}
+	one := &call{caller: c, tool: t, reply: &reply{masker: c.host.masker, paging: paging{MaxChars: maxChars}}}
 	if err := one.run(ctx, t, raw); err != nil {
 		one.fail(err)
 	}
@@ -109,7 +111,7 @@ func (c *call) prepare(ctx context.Context, tabName string, needs need) error {
 	if err != nil {
 		return err
 	}
-	tab, err := c.tabFor(in, tabName)
+	tab, err := c.tabFor(ctx, in, tabName)
 	if err != nil {
 		return err
 	}
@@ -118,6 +120,9 @@ func (c *call) prepare(ctx context.Context, tabName string, needs need) error {
 
 // use makes the call work on a tab. A call uses at most one.
 func (c *call) use(ctx context.Context, in *instance, tab *webdriver.Tab, needs need) (err error) {
+	if err := cmp.Or(c.checkMayChange(tab), checkMayRead(ctx, tab)); err != nil {
+		return err
+	}
 	if needs == needsTab {
 		if c.endTurn, err = in.takeTurn(ctx, tab); err != nil {
 			return err

@@ -21,7 +21,7 @@ func faulty(run func()) *tool {
 }
 
 func testCaller() *caller {
-	return &caller{host: new(Host), gates: Gates{Toolset: Core, Timeout: 50 * time.Second}}
+	return &caller{host: hostView{Host: new(Host)}, gates: Gates{Toolset: Core, Timeout: 50 * time.Second}}
 }
 
 func TestAPanicIsOneFailedCall(t *testing.T) {

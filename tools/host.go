@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"mcp-server-webdriver/internal/mask"
@@ -28,10 +29,18 @@ type Host struct {
 	life   context.Context
 	end    context.CancelFunc
 
+	clients atomic.Int64 // so far
+
 	mu      sync.Mutex
 	current *instance
 	calls   int
 	idle    *time.Timer
+}
+
+// hostView is a host as one client sees it: with that client's directories in the policy.
+type hostView struct {
+	*Host
+	policy *policy.Policy
 }
 
 // NewHost checks the settings. It starts nothing.
@@ -60,6 +69,9 @@ func NewHost(s Settings) (*Host, error) {
 			return nil, errors.New("--proxy needs a URL such as http://proxy.example:3128 or socks5://localhost:1080")
 		}
 	}
+	if err := h.checkElsewhere(); err != nil {
+		return nil, err
+	}
 	if h.client, err = h.newClient(); err != nil {
 		return nil, err
 	}
@@ -70,7 +82,7 @@ func NewHost(s Settings) (*Host, error) {
 // Close stops the browser, also one that is still starting. No call works afterwards.
 func (h *Host) Close() {
 	h.end()
-	h.closeBrowser("")
+	h.closeBrowser()
 	h.client.CloseIdleConnections()
 }
 
@@ -100,13 +112,13 @@ func (h *Host) browser(ctx context.Context, headed bool) (*instance, error) {
 	}
 }
 
-// closeBrowser leaves the reason for clients that did not ask for the closing.
-func (h *Host) closeBrowser(reason string) {
+func (h *Host) closeBrowser() {
 	h.mu.Lock()
 	current := h.current
 	h.mu.Unlock()
 	if current != nil {
-		current.stop(reason)
+		current.end(errClosed)
+		<-current.stopped
 	}
 }
 
@@ -130,7 +142,7 @@ func (h *Host) busy() (done func()) {
 func (h *Host) closeIfIdle() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.calls == 0 && h.current != nil && h.current.isUp() && !h.current.browser.Info().Headed {
+	if h.calls == 0 && h.current != nil && h.current.isUp() && !h.current.browser.Info().Headed && !h.settings.Attach {
 		h.current.end(problem(fmt.Sprintf("Firefox was closed after %s idle", h.settings.IdleTimeout)))
 	}
 }

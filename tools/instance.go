@@ -26,15 +26,15 @@ type instance struct {
 	browser  *webdriver.Browser
 	recorder *devtools.Recorder
 
-	opening sync.Mutex // keeps two calls from each making a tab for one session
-
-	mu    sync.Mutex
-	turns map[*webdriver.Tab]chan struct{}
+	mu     sync.Mutex
+	turns  map[*webdriver.Tab]chan struct{}
+	users  map[*caller]bool
+	owners map[*webdriver.Tab]*caller
 }
 
 // start runs under the host's life, not a call's.
 func (h *Host) start(previous *instance, headed bool) *instance {
-	in := &instance{ready: make(chan struct{}), stopped: make(chan struct{}), turns: map[*webdriver.Tab]chan struct{}{}}
+	in := &instance{ready: make(chan struct{}), stopped: make(chan struct{}), turns: map[*webdriver.Tab]chan struct{}{}, users: map[*caller]bool{}}
 	in.life, in.end = context.WithCancelCause(h.life)
 	go func() {
 		defer close(in.stopped)
@@ -43,7 +43,7 @@ func (h *Host) start(previous *instance, headed bool) *instance {
 		}
 		if err := in.run(h, headed); err != nil {
 			// Nothing from a page is in a failure to start.
-			in.err = problemf("Firefox could not be started: %v", err)
+			in.err = problemf("Firefox could not be %s: %v", h.startVerb(), err)
 			in.end(in.err)
 			close(in.ready)
 		}
@@ -62,7 +62,7 @@ func (in *instance) run(h *Host, headed bool) error {
 	if filter != nil {
 		defer filter.Close()
 	}
-	browser, err := webdriver.Launch(ctx, options)
+	browser, err := h.launch(ctx, options)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,17 @@ func (in *instance) run(h *Host, headed bool) error {
 	return nil
 }
 
-const errDied problem = "Firefox had died"
+const (
+	errDied   problem = "Firefox had died"
+	errClosed problem = "Firefox was closed"
+)
+
+func (h *Host) startVerb() string {
+	if h.settings.Attach {
+		return "attached"
+	}
+	return "started"
+}
 
 func (h *Host) browserOptions(headed bool) (o webdriver.Options, filter *proxy.Proxy, err error) {
 	s := h.settings
@@ -129,11 +139,6 @@ func (in *instance) isOver() bool {
 }
 
 func (in *instance) isUp() bool { return isClosed(in.ready) && !in.isOver() }
-
-func (in *instance) stop(reason string) {
-	in.end(problem(reason))
-	<-in.stopped
-}
 
 // takeTurn waits until no other call is using the tab.
 func (in *instance) takeTurn(ctx context.Context, tab *webdriver.Tab) (done func(), err error) {

@@ -122,7 +122,7 @@ func (r *recording) pageOf(d *draft, coming []step) *testPage {
 	if known := r.pages[d.Tab]; known != nil {
 		return known
 	}
-	page, session := new(testPage), d.Tab.Session()
+	page, session := new(testPage), d.sessionOf(d.Tab)
 	opening := step{code: "browsertest.New(t)", opens: page}
 	if sibling := r.sessions[session]; sibling != nil {
 		opening.page, opening.code = sibling, "NewTab()"

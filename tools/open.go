@@ -56,46 +56,49 @@ var _ = define(spec{
 	if err != nil {
 		return err
 	}
-	if in.Headless != nil && browser.browser.Info().Headed != headed {
+	if in.Headless != nil && browser.browser.Info().Headed != headed && !c.host.settings.Attach {
+		if c.host.settings.Shared {
+			return problemf("The shared Firefox is running with headless=%t, until all its clients have called browser_close. Leave headless out", headed)
+		}
 		return problemf("Firefox is already running with headless=%t. To change that, call browser_close first, which discards its tabs", headed)
 	}
 	tab, reused, err := c.tabToOpen(ctx, browser, in)
 	if err != nil {
 		return err
 	}
-	c.selectTab(tab)
 	c.withView(tab, func(v *view) { v.frame = nil })
 	if err := c.use(ctx, browser, tab, needsTab); err != nil {
 		return err
 	}
+	c.selectTab(tab)
 	return c.open(ctx, in, reused)
 })
 
 // tabToOpen also says whether the tab is that of a session which existed.
-func (c *call) tabToOpen(ctx context.Context, browser *instance, in openArgs) (tab *webdriver.Tab, reused bool, err error) {
+func (c *caller) tabToOpen(ctx context.Context, browser *instance, in openArgs) (tab *webdriver.Tab, reused bool, err error) {
 	if in.Tab != "" {
 		tab, err = c.tabNamed(browser, in.Tab)
 		return tab, false, err
 	}
-	browser.opening.Lock()
-	defer browser.opening.Unlock()
+	c.opening.Lock()
+	defer c.opening.Unlock()
 	tab, _ = c.selectedTab(browser)
-	if in.Session != "" && (tab == nil || tab.Session() != in.Session) {
-		tabs := c.tabs(browser)
+	if in.Session != "" && (tab == nil || c.sessionOf(tab) != in.Session) {
+		tabs := c.ownTabs(browser)
 		tab = nil
-		if i := slices.IndexFunc(tabs, func(t *webdriver.Tab) bool { return t.Session() == in.Session }); i >= 0 {
+		if i := slices.IndexFunc(tabs, func(t *webdriver.Tab) bool { return c.sessionOf(t) == in.Session }); i >= 0 {
 			tab = tabs[i]
 		}
 	}
-	if tab != nil && !in.NewTab {
+	if tab != nil && !in.NewTab && !tab.IsPersons() {
 		return tab, in.Session != "", nil
 	}
-	tab, err = browser.browser.NewTab(ctx, in.Session)
+	tab, err = c.newTab(ctx, browser, in.Session)
 	return tab, false, err
 }
 
 func (c *call) open(ctx context.Context, in openArgs, reused bool) (err error) {
-	if in.EnableBiDi != nil {
+	if in.EnableBiDi != nil && !c.host.settings.Shared { // there it would blind the other clients
 		c.Recorder.SetCapture(*in.EnableBiDi)
 	}
 	if in.Width > 0 {

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"reflect"
 	"slices"
 	"time"
 
@@ -21,6 +22,39 @@ type Settings struct {
 	RevealSecrets bool
 	// IdleTimeout closes a headless browser that has not been used for so long. 0 means never.
 	IdleTimeout time.Duration
+	// Attach drives a person's running Firefox, at AttachAddress if that is set. It needs Shared.
+	Attach        bool
+	AttachAddress string
+	WebDriverURL  string
+	// Shared gives each client tabs and session names of its own.
+	Shared bool
+}
+
+// Differences names the settings in which two clients disagree. It gives no values, which may hold passwords.
+func (s Settings) Differences(other Settings) (names []string) {
+	theirs := other.byName()
+	for name, value := range s.byName() {
+		if !reflect.DeepEqual(value, theirs[name]) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (s Settings) byName() map[string]any {
+	named := map[string]any{
+		"-P": s.Firefox.Profile.Name, "--profile": s.Firefox.Profile.Dir, "--profile-mode": s.Firefox.Profile.Mode,
+		"--viewport": s.Viewport, "--pref or --color-scheme": s.Firefox.Prefs, "--proxy": s.Proxy, "--webdriver-url": s.WebDriverURL,
+		"--allow-hosts": slices.Sorted(slices.Values(s.Policy.AllowHosts)), "--block-private": s.Policy.BlockPrivate,
+		"--allow-dir": slices.Sorted(slices.Values(s.Policy.AllowDirs)), "--output-dir": s.Policy.OutputDir,
+		"--accept-insecure-certs": s.AcceptInsecureCerts, "--http-auth-file": s.HTTPAuthFile, "--reveal-secrets": s.RevealSecrets,
+	}
+	if !s.Attach {
+		named["FIREFOX_BINARY"], named["GECKODRIVER_PATH"] = s.Firefox.Binary, s.Firefox.Geckodriver
+		named["--headed"], named["--idle-timeout"] = s.Firefox.Headed, s.IdleTimeout
+	}
+	return named
 }
 
 // Gates are the operator's choices for one client. The zero value is read-only.
@@ -29,8 +63,21 @@ type Gates struct {
 	Toolset       Toolset
 	DisabledTools []string
 	// Timeout bounds each call.
-	Timeout  time.Duration
-	AuditLog string
+	Timeout      time.Duration
+	AuditLog     string
+	AllowHistory bool
+	Process      Process
+}
+
+// Process describes the process that a client talks to, which may not be the host's.
+type Process struct {
+	// WorkDir and TempDir are where uploads may come from. Empty means the host's.
+	WorkDir, TempDir string
+	// Ports and Secrets are its ports and files, which the browser must not reach.
+	Ports   []int
+	Secrets []string
+	// LostDaemon says that the host which it used before has died.
+	LostDaemon bool
 }
 
 func (g Gates) validate() error {
@@ -58,6 +105,8 @@ func (g Gates) admit(t *tool) error {
 		return problemf("%s is switched off by the operator's --disable-tools", t.Name)
 	case !g.offers(t):
 		return problemf("%s is not in the %s toolset. The operator can pass --toolset %s", t.Name, g.Toolset, t.Set)
+	case t.Name == historyName && !g.AllowHistory:
+		return problemf("%s is refused: history is private. The operator can pass --allow-history", t.Name)
 	}
 	return nil
 }

@@ -19,6 +19,9 @@ type status struct {
 	GeckodriverVersion   string          `json:"geckodriver_version"`
 	SeleniumVersion      string          `json:"selenium_version"`
 	*pageStatus
+	Attached      bool           `json:"attached,omitempty"`
+	Shared        bool           `json:"shared,omitempty"`
+	Remote        bool           `json:"remote,omitempty"`
 	ReadOnly      bool           `json:"read_only"`
 	Toolset       Toolset        `json:"toolset"`
 	DisabledTools []string       `json:"disabled_tools,omitempty"`
@@ -48,6 +51,7 @@ var _ = define(spec{
 	settings := c.host.settings
 	s := status{
 		Headless: !settings.Firefox.Headed, SeleniumVersion: "none",
+		Attached: settings.Attach, Shared: settings.Shared, Remote: settings.WebDriverURL != "",
 		ReadOnly: !c.gates.Writable, Toolset: c.gates.Toolset, DisabledTools: c.gates.DisabledTools,
 		SecretsMasked: !settings.RevealSecrets, CertsChecked: !settings.AcceptInsecureCerts, NetworkScope: c.host.policy.Scope(),
 		Limits: map[string]any{
@@ -55,7 +59,7 @@ var _ = define(spec{
 			"max_chars": defaultMaxChars, "image_px": maxImageSide, "sessions": webdriver.MaxSessions,
 		},
 	}
-	if browser := c.host.running(); browser != nil {
+	if browser := c.running(); browser != nil {
 		if err := c.addBrowserStatus(ctx, &s, browser, in.Tab); err != nil {
 			return err
 		}
@@ -79,7 +83,7 @@ func (c *call) addBrowserStatus(ctx context.Context, s *status, browser *instanc
 		tab, err = c.tabNamed(browser, tabName)
 	}
 	if tab != nil {
-		at, answered := tab.Glance(ctx)
+		at, answered := glance(ctx, tab)
 		s.Tab, s.CurrentURL, s.CurrentTitle = tab.Name(), at.URL, at.Title
 		if answered {
 			s.Viewport = c.viewport(ctx, tab)

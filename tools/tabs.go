@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"strings"
 	"sync"
 	"time"
 
@@ -12,30 +11,31 @@ import (
 var _ = define(spec{
 	Name: "browser_close", Set: Core, Effect: browses, Needs: needsNothing,
 	Description: "Close the browser, or only some tabs or a session. Works on a stuck tab.",
-	Details:     "Closing the browser empties the buffers; after it, only `browser_open` starts another. Closing the last tab leaves a blank one.",
+	Details: "Closing the browser empties the buffers; after it, only `browser_open` starts another. Closing the last tab leaves a blank one. " +
+		"In a shared browser it closes only what is this client's, and from an attached one it only detaches.",
 }, func(ctx context.Context, c *call, in struct {
 	Tab     string `json:"tab" help:"t2, or t2,t3"`
 	Session string `json:"session"`
 }) error {
 	if in.Tab == "" && in.Session == "" {
-		c.closeBrowser()
-		return nil
+		return c.closeBrowser()
 	}
-	browser := c.host.running()
+	browser := c.running()
 	if browser == nil {
 		return problem("No browser is open: call browser_open first")
 	}
-	var tabs []*webdriver.Tab
-	for name := range strings.FieldsFuncSeq(in.Tab, func(r rune) bool { return r == ',' || r == ' ' }) {
-		tab, err := c.tabNamed(browser, name)
-		if err != nil {
+	tabs, err := c.tabsNamed(browser, in.Tab)
+	if err != nil {
+		return err
+	}
+	for _, tab := range tabs {
+		if err := c.checkMayChange(tab); err != nil {
 			return err
 		}
-		tabs = append(tabs, tab)
 	}
 	defer c.tellSelection(browser)
 	if in.Session != "" {
-		if err := browser.browser.CloseSession(ctx, in.Session); err != nil {
+		if err := c.closeSession(ctx, browser, in.Session); err != nil {
 			return err
 		}
 		c.Say("Closed session %s.", own(in.Session))
@@ -49,23 +49,37 @@ var _ = define(spec{
 	return nil
 })
 
-func (c *call) closeBrowser() {
-	browser := c.host.running()
+func (c *call) closeBrowser() (err error) {
+	browser, settings := c.running(), c.host.settings
 	c.mu.Lock()
 	c.closedIt, c.instance = c.closedIt || c.instance != nil, nil
 	c.mu.Unlock()
+	if !settings.Shared {
+		defer c.host.closeBrowser() // also one that is starting
+	}
 	if browser == nil {
 		c.Say("No browser was open.")
-	} else {
-		counts := browser.recorder.Counts()
-		c.Say("Browser closed. Discarded %d console entries, %d errors and %d requests.", counts.Console, counts.Errors, counts.Requests)
+		return nil
 	}
-	c.host.closeBrowser("Firefox was closed")
+	counts, last := browser.recorder.Counts(c.tabs(browser)...), true
+	if settings.Shared {
+		last, err = c.leave(browser)
+	}
+	done := own("Browser closed.")
+	switch {
+	case settings.Attach:
+		done = "Detached. Firefox stays open, with the pages that you opened outside sessions."
+	case !last:
+		done = "Closed your tabs and sessions. The browser stays open for its other clients."
+	}
+	c.Say("%s Discarded %d console entries, %d errors and %d requests.", done, counts.Console, counts.Errors, counts.Requests)
+	return err
 }
 
 type tabEntry struct {
 	Tab      string `json:"tab"`
 	Selected bool   `json:"selected,omitempty"`
+	Persons  bool   `json:"persons_own,omitempty"`
 	Session  string `json:"session,omitempty"`
 	webdriver.Location
 	Opener   string    `json:"opener,omitempty"`
@@ -93,23 +107,23 @@ var _ = define(spec{
 		c.selectTab(tab)
 	}
 	selected, _ := c.selectedTab(browser)
-	tabs := c.tabs(browser)
+	tabs := c.knownTabs(browser)
 	entries := make([]tabEntry, len(tabs))
 	var glances sync.WaitGroup
 	for i, tab := range tabs {
-		glances.Go(func() { entries[i] = describeTab(ctx, tab, tab == selected) })
+		glances.Go(func() { entries[i] = c.describeTab(ctx, tab, tab == selected) })
 	}
 	glances.Wait()
 	return c.JSON(entries)
 })
 
-func describeTab(ctx context.Context, tab *webdriver.Tab, selected bool) tabEntry {
-	at, answered := tab.Glance(ctx)
-	entry := tabEntry{Tab: tab.Name(), Selected: selected, Session: tab.Session(), Location: at, Busy: !answered, LastUsed: tab.LastUsed().UTC().Truncate(time.Second)}
+func (c *caller) describeTab(ctx context.Context, tab *webdriver.Tab, selected bool) tabEntry {
+	at, answered := glance(ctx, tab)
+	entry := tabEntry{Tab: tab.Name(), Selected: selected, Persons: tab.IsPersons(), Session: c.sessionOf(tab), Location: at, Busy: !answered, LastUsed: tab.LastUsed().UTC().Truncate(time.Second)}
 	if opener := tab.Opener(); opener != nil {
 		entry.Opener = opener.Name()
 	}
-	if dialog := tab.Dialog(); dialog != nil {
+	if dialog := tab.Dialog(); dialog != nil && checkMayRead(ctx, tab) == nil {
 		entry.Dialog = dialog.String()
 	}
 	return entry

@@ -9,6 +9,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -22,11 +24,12 @@ import (
 var addonSource string
 
 const (
+	addonID      = "helper@mcp-server-webdriver"
 	addonTimeout = 15 * time.Second
 
 	addonManifest = `{
 		"manifest_version": 2, "name": "mcp-server-webdriver", "version": "1.0",
-		"browser_specific_settings": {"gecko": {"id": "helper@mcp-server-webdriver"}},
+		"browser_specific_settings": {"gecko": {"id": %q}},
 		"permissions": ["tabs", "<all_urls>", %q], "background": {"scripts": ["background.js"]}}`
 
 	awaitAddonReply = `title => new Promise(resolve => {
@@ -76,7 +79,8 @@ func (b *Browser) ArrangeTabs(ctx context.Context, tabs []*Tab, a Arrangement) (
 	if request.Tabs, err = b.addressesOf(ctx, tabs); err != nil {
 		return nil, err
 	}
-	return places, b.askAddon(ctx, "tabGroups", bidi.Params{"arrange": request}, &places)
+	err = b.askAddon(ctx, "tabGroups", bidi.Params{"arrange": request}, &places)
+	return places, err
 }
 
 // tabAddress is the TabAddress of page/addon.entry.ts.
@@ -146,6 +150,10 @@ func (b *Browser) askAddon(caller context.Context, permission string, request bi
 	b.locked(func() { b.hide(mailbox.Context) })
 	defer func() {
 		err = errors.Join(err, b.Command(tidy, "browsingContext.close", bidi.Params{"context": mailbox.Context}, nil))
+		if info := b.Info(); !info.Remote && info.ProfileDir != "" {
+			// Firefox makes this empty folder as it removes an add-on.
+			_ = os.Remove(filepath.Join(info.ProfileDir, "browser-extension-data", addonID))
+		}
 	}()
 	title := rand.Text()
 	request["mailbox"] = title
@@ -153,12 +161,11 @@ func (b *Browser) askAddon(caller context.Context, permission string, request bi
 	if err != nil {
 		return err
 	}
-	var installed struct{ Extension string }
-	if err := b.Command(ctx, "webExtension.install", bidi.Params{"extensionData": bidi.Params{"type": "base64", "value": archive}}, &installed); err != nil {
+	if err := b.Command(ctx, "webExtension.install", bidi.Params{"extensionData": bidi.Params{"type": "base64", "value": archive}}, nil); err != nil {
 		return err
 	}
 	defer func() {
-		err = errors.Join(err, b.Command(tidy, "webExtension.uninstall", bidi.Params{"extension": installed.Extension}, nil))
+		err = errors.Join(err, b.Command(tidy, "webExtension.uninstall", bidi.Params{"extension": addonID}, nil))
 	}()
 	var evaluated struct{ Result bidi.RemoteValue }
 	if err := b.Command(ctx, "script.callFunction", bidi.Params{
@@ -194,7 +201,7 @@ func addonArchive(permission string, request bidi.Params) ([]byte, error) {
 	var archive bytes.Buffer
 	files := zip.NewWriter(&archive)
 	for name, content := range map[string]string{
-		"manifest.json": fmt.Sprintf(addonManifest, permission),
+		"manifest.json": fmt.Sprintf(addonManifest, addonID, permission),
 		"background.js": fmt.Sprintf("%s\nexported.answer(%s)", addonSource, literal),
 	} {
 		file, err := files.Create(name)

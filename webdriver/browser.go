@@ -82,6 +82,7 @@ type Browser struct {
 	sessions     map[string]string // name → user context
 	visited      []visit           // oldest first
 	listeners    []*func(Event)
+	preloads     []Func        // for each tab that we open in an attached browser
 	authAttempts []string      // request ids
 	clock        uint64        // orders actions, navigations and requests
 	changed      chan struct{} // closed at the next event, if anyone is waiting

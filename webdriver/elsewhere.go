@@ -38,29 +38,51 @@ func Remote(ctx context.Context, webdriverURL string, o Options) (*Browser, erro
 // Such a tab is never reconfigured, and its dialogs are never answered unasked.
 func (t *Tab) IsPersons() bool { return guarded(t.owner, &t.persons) }
 
+// adoption is what has been set up for one tab alone.
+type adoption struct {
+	intercept string
+	scripts   []string
+}
+
 // adopt applies to one tab of a person's browser what other browsers have for all tabs.
-func (t *Tab) adopt(ctx context.Context) error {
+func (t *Tab) adopt(ctx context.Context) (err error) {
 	b := t.owner
-	intercept, err := b.intercept(ctx, t.id)
-	b.locked(func() { t.persons, t.policing = false, intercept })
-	if err != nil || b.options.Viewport == (Size{}) {
+	var a adoption
+	b.locked(func() { t.persons = false })
+	defer b.locked(func() { t.adoption = a })
+	if a.intercept, err = b.intercept(ctx, t.id); err != nil {
 		return err
+	}
+	for _, fn := range guarded(b, &b.preloads) {
+		var added struct{ Script string }
+		params := fn.preloading()
+		params["contexts"] = []string{t.id}
+		if err := b.Command(ctx, "script.addPreloadScript", params, &added); err != nil {
+			return err
+		}
+		a.scripts = append(a.scripts, added.Script)
+	}
+	if b.options.Viewport == (Size{}) {
+		return nil
 	}
 	return t.SetViewport(ctx, b.options.Viewport)
 }
 
-// HandOver makes a tab of an attached browser one of the person's own.
+// HandOver makes a tab of an attached browser one of the person's own, and undoes all that was set up for it.
 func (t *Tab) HandOver(ctx context.Context) error {
 	b := t.owner
-	var intercept string
-	b.locked(func() { intercept, t.policing, t.persons, t.dismissDialogs = t.policing, "", true, false })
-	if intercept == "" {
-		return nil
+	const none = NoEmulation
+	_, err := t.RemoveMocks(ctx, "")
+	err = errors.Join(err, t.Emulate(ctx, Emulation{Device: none, UserAgent: none, Locale: none, Timezone: none, Geolocation: none, Offline: new(false)}))
+	var a adoption
+	b.locked(func() { a, t.adoption, t.persons, t.dismissDialogs = t.adoption, adoption{}, true, false })
+	if a.intercept != "" {
+		err = errors.Join(err, b.Command(ctx, "network.removeIntercept", bidi.Params{"intercept": a.intercept}, nil))
 	}
-	return errors.Join(
-		b.Command(ctx, "network.removeIntercept", bidi.Params{"intercept": intercept}, nil),
-		b.Command(ctx, "browsingContext.setViewport", bidi.Params{"context": t.id, "viewport": nil}, nil),
-	)
+	for _, script := range a.scripts {
+		err = errors.Join(err, b.Command(ctx, "script.removePreloadScript", bidi.Params{"script": script}, nil))
+	}
+	return errors.Join(err, b.Command(ctx, "browsingContext.setViewport", bidi.Params{"context": t.id, "viewport": nil}, nil))
 }
 
 var (
@@ -73,10 +95,10 @@ func (f *Frame) admit(ctx context.Context, method string) error {
 	if !f.browser().Info().Attached || slices.Contains(leavingCommands, method) {
 		return nil
 	}
-	if slices.ContainsFunc(reconfiguringCommands, func(prefix string) bool { return strings.HasPrefix(method, prefix) }) {
-		return f.tab.checkConfigurable()
+	if !slices.ContainsFunc(reconfiguringCommands, func(prefix string) bool { return strings.HasPrefix(method, prefix) }) {
+		return f.Refusal(ctx)
 	}
-	return f.Refusal(ctx)
+	return f.tab.checkConfigurable()
 }
 
 func (t *Tab) checkConfigurable() error {

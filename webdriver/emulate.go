@@ -71,6 +71,9 @@ func (e Emulation) Only() Emulation {
 // Emulate applies the fields that are set, and leaves the rest as they were. It
 // lasts through navigations. If a value is invalid, nothing changes.
 func (t *Tab) Emulate(ctx context.Context, change Emulation) error {
+	if err := t.checkConfigurable(); err != nil {
+		return err
+	}
 	t.configuring.Lock()
 	defer t.configuring.Unlock()
 	before := t.emulating.current

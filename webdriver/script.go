@@ -54,12 +54,21 @@ func (fn Func) withNodes(nodes ...bidi.SharedReference) Func {
 // Preload runs a script's export in every new document, before the page's own
 // code and in the page's realm, not the sandbox. It receives a function that sends
 // a string, which arrives as a [bidi.Message] event whose channel is the script's name.
+// In an attached browser it runs only in the tabs that we open afterwards.
 func (b *Browser) Preload(ctx context.Context, fn Func) error {
-	return b.Command(ctx, "script.addPreloadScript", bidi.Params{
+	if b.Info().Attached {
+		b.locked(func() { b.preloads = append(b.preloads, fn) })
+		return nil
+	}
+	return b.Command(ctx, "script.addPreloadScript", fn.preloading(), nil)
+}
+
+func (fn Func) preloading() bidi.Params {
+	return bidi.Params{
 		// Without a sourceURL, its stack frames would bear the page's address.
 		"functionDeclaration": fmt.Sprintf("function(send){%s\nexported[%q](send)\n//# sourceURL=preload\n}", fn.script.source, fn.name),
 		"arguments":           []bidi.Params{{"type": "channel", "value": bidi.Params{"channel": fn.script.name}}},
-	}, nil)
+	}
 }
 
 // Call runs fn in the frame and decodes what it returns into result, which may be nil.

@@ -53,7 +53,7 @@ type Tab struct {
 	interrupted    *action // by the open dialog
 	notices        []Notice
 	persons        bool
-	policing       string // the tab's own intercept, in an attached browser
+	adoption       adoption
 }
 
 func tabName(number int) string { return fmt.Sprintf("t%d", number) }

@@ -2,6 +2,7 @@ package webdriver
 
 import (
 	"context"
+	"mime"
 	"os"
 	"path/filepath"
 	"time"
@@ -9,20 +10,28 @@ import (
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
-const patienceForPicker = time.Second
+const (
+	patienceForPicker = time.Second
+	maxSentBytes      = 32 << 20
+)
 
 // Upload chooses files in a file input, which may be hidden. The element may
 // also be the input's label, or a button that opens the file picker.
 func (e *Element) Upload(ctx context.Context, paths ...string) (Outcome, error) {
-	files := make([]string, len(paths))
+	b := e.frame.browser()
+	files, size := make([]string, len(paths)), int64(0)
 	for i, path := range paths {
 		absolute, err := filepath.Abs(path)
-		if info, statErr := os.Stat(path); err != nil || statErr != nil || !info.Mode().IsRegular() {
+		info, statErr := os.Stat(path)
+		if err != nil || statErr != nil || !info.Mode().IsRegular() {
 			return Outcome{}, failure(ErrInvalid, "%s is not a file that can be read", path)
 		}
-		if files[i], err = e.frame.browser().session.SendFile(ctx, absolute); err != nil {
-			return Outcome{}, failure(ErrInvalid, "The WebDriver server did not take the file, so it cannot be uploaded there").showing(err.Error())
-		}
+		files[i], size = absolute, size+info.Size()
+	}
+	// A remote Firefox has other files, and a person's does not let WebDriver open any.
+	byContent := b.Info().Remote || b.Info().Attached
+	if byContent && size > maxSentBytes {
+		return Outcome{}, failure(ErrInvalid, "An attached or remote Firefox can be sent up to %d MB at once. Choose a smaller file", maxSentBytes>>20)
 	}
 	return e.frame.tab.act(ctx, func(ctx context.Context, a *action) error {
 		input, err := e.fileInput(ctx, a)
@@ -30,9 +39,29 @@ func (e *Element) Upload(ctx context.Context, paths ...string) (Outcome, error) 
 			return err
 		}
 		a.acted = true
-		params := bidi.Params{"context": input.Context, "element": bidi.SharedReference{SharedID: input.Element.SharedID}, "files": files}
-		return e.frame.Command(ctx, "input.setFiles", params, nil)
+		node := bidi.SharedReference{SharedID: input.Element.SharedID}
+		if byContent {
+			return b.sendFiles(ctx, input.Context, node, files)
+		}
+		return e.frame.Command(ctx, "input.setFiles", bidi.Params{"context": input.Context, "element": node, "files": files}, nil)
 	})
+}
+
+func (b *Browser) sendFiles(ctx context.Context, frameID string, input bidi.SharedReference, paths []string) error {
+	files := make([]bidi.Params, len(paths))
+	for i, path := range paths {
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return failure(ErrInvalid, "%s is not a file that can be read", path)
+		}
+		kind, _, _ := mime.ParseMediaType(mime.TypeByExtension(filepath.Ext(path)))
+		files[i] = bidi.Params{"name": filepath.Base(path), "type": kind, "base64": content}
+	}
+	var frame *Frame
+	if b.locked(func() { frame = b.frames[frameID] }); frame == nil {
+		return failure(ErrStale, "The file input's frame has left the page")
+	}
+	return frame.Call(ctx, core.Func("putFiles").withNodes(input).Slow(), nil, files)
 }
 
 func (e *Element) fileInput(ctx context.Context, a *action) (*bidi.FileDialog, error) {

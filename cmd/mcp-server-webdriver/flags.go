@@ -118,6 +118,7 @@ type gateFlags struct {
 func (f *gateFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&f.toolset, "toolset", string(tools.Standard), "the `set` of tools to offer: core, standard or full")
 	flags.StringSliceVar(&f.DisabledTools, "disable-tools", nil, "switch off these `tools`")
+	flags.BoolVar(&f.AllowHistory, "allow-history", false, "let browser_history, of the full toolset, read the profile's history")
 	flags.StringVar(&f.AuditLog, "audit-log", "", "append a masked JSON line for each call to this `file`")
 	manual.SetChoices(flags.Lookup("toolset"), "core", "standard", "full")
 }

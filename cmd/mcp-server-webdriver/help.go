@@ -18,6 +18,7 @@ const helpWidth = 100
 var environment = []manual.Variable{
 	{Name: "WEBDRIVER_READONLY", Summary: "false, 0 or no allows clicking, typing and scripts; anything else is read-only"},
 	{Name: "WEBDRIVER_COMMAND_TIMEOUT", Summary: "seconds that one call may take (default 50)"},
+	{Name: tokenVariable, Summary: "the bearer token of --listen (default: one that is made and kept; see the token command)"},
 	{Name: "FIREFOX_BINARY", Summary: "path of Firefox"},
 	{Name: "FIREFOX_PROFILE", Summary: "as -P"},
 	{Name: "FIREFOX_PROFILE_DIR", Summary: "as --profile"},

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"mcp-server-webdriver/internal/daemon"
 	"mcp-server-webdriver/internal/doctor"
 	"mcp-server-webdriver/internal/setup"
 	"mcp-server-webdriver/tools"
@@ -38,6 +39,8 @@ func subcommands() []command {
 		{"report", "[flags] URL|FILE|FOLDER", "Say why a page is broken, and exit with 1 if it is", new(reportCommand)},
 		{"setup", "[flags] [-- server flags]", "Register the server with MCP clients", new(setup.Command)},
 		{"doctor", "[flags]", "Check Firefox, geckodriver and profiles, and say how to fix what is wrong", new(doctor.Command)},
+		{"launch", "[flags]", "Start your own Firefox with its debugging port open, for --attach", new(launchCommand)},
+		{"token", "[flags]", "Print the bearer token of --listen, or replace it", new(tokenCommand)},
 		{"manual", "man|bash|zsh|fish|tools", "Print the man page, a shell's completions or the tool reference", new(manualCommand)},
 	}
 }
@@ -70,7 +73,7 @@ func main() {
 }
 
 func run(ctx context.Context, args []string) error {
-	chosen, all := rootCommand(), subcommands()
+	chosen, all := rootCommand(), append(subcommands(), command{name: daemon.Command, runner: daemonCommand{}})
 	if i := slices.IndexFunc(all, func(c command) bool { return len(args) > 0 && c.name == args[0] }); i >= 0 {
 		chosen, args = all[i], args[1:]
 	}

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/pflag"
 
+	"mcp-server-webdriver/internal/httpserve"
 	"mcp-server-webdriver/tools"
 )
 
@@ -19,6 +21,7 @@ type serveCommand struct {
 	flags       *pflag.FlagSet
 	browser     browserFlags
 	gates       gateFlags
+	mode        modeFlags
 	showVersion bool
 }
 
@@ -29,6 +32,7 @@ func (c *serveCommand) Flags(flags *pflag.FlagSet) {
 	c.browser.IdleTimeout = defaultIdleTimeout
 	flags.Var((*duration)(&c.browser.IdleTimeout), "idle-timeout", "close a headless browser after this `time` without a call; 0 never does")
 	c.gates.add(flags)
+	c.mode.add(flags)
 	flags.BoolVar(&c.showVersion, "version", false, "print the version")
 }
 
@@ -37,13 +41,13 @@ func (c *serveCommand) Run(ctx context.Context, args []string, _ io.Reader, stdo
 		_, err := fmt.Fprintln(stdout, tools.Name, version)
 		return err
 	}
-	if len(args) > 0 {
+	if args = c.mode.takeAddress(args); len(args) > 0 {
 		return usageError{fmt.Errorf("unknown command %q", args[0])}
 	}
 	environmentErr := applyEnvironment(c.flags)
 	settings, settingsErr := c.browser.settings()
 	gates, gatesErr := c.gates.gates()
-	if err := errors.Join(environmentErr, settingsErr, gatesErr); err != nil {
+	if err := errors.Join(environmentErr, settingsErr, gatesErr, c.mode.apply(&settings)); err != nil {
 		return usageError{err}
 	}
 	host, err := tools.NewHost(settings)
@@ -51,11 +55,32 @@ func (c *serveCommand) Run(ctx context.Context, args []string, _ io.Reader, stdo
 		return usageError{err}
 	}
 	defer host.Close()
+	var listener *httpserve.Listener
+	if c.mode.http.Address != "" {
+		if listener, err = httpserve.Listen(c.mode.http); err != nil {
+			return usageError{err}
+		}
+		defer listener.Close()
+		gates.Process = tools.Process{Ports: []int{listener.Port()}, Secrets: []string{c.mode.http.KeyFile}}
+	}
 	server, err := host.NewServer(version, gates)
 	if err != nil {
 		return usageError{err}
 	}
 	defer server.Close()
+	if settings.Shared {
+		link, err := linkToDaemon(settings, gates)
+		if err != nil {
+			return err
+		}
+		defer link.Close()
+		defer context.AfterFunc(ctx, link.Close)()
+		server.RelayTo(link.Call)
+	}
+	if listener != nil {
+		fmt.Fprintf(os.Stderr, "Listening at %s. `%s token` prints the bearer token.\n", listener.URL(), tools.Name)
+		return listener.Serve(ctx, server.Server)
+	}
 	// The SDK waits for calls under way, which closing the browser ends.
 	defer context.AfterFunc(ctx, host.Close)()
 	if err := server.Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil && !errors.Is(err, io.EOF) {

@@ -34,5 +34,5 @@ func checkOwnFolder(dir string) error {
 	return os.Chmod(dir, 0o700)
 }
 
-// detached makes a process independent of this one and of its terminal.
-func detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
+// Detached makes a process independent of this one and of its terminal.
+func Detached() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

@@ -24,7 +24,7 @@ func profileInUse(dir string) bool {
 // checkOwnFolder has nothing to check: each user has their own temporary directory.
 func checkOwnFolder(string) error { return nil }
 
-// detached makes a process independent of this one and of its console.
-func detached() *syscall.SysProcAttr {
+// Detached makes a process independent of this one and of its console.
+func Detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}
 }

@@ -1,15 +1,11 @@
 package firefox
 
 import (
-	"archive/zip"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 )
 
 // ParseServerURL reads the address of a WebDriver server. Its error never quotes the password.
@@ -35,7 +31,7 @@ func Remote(ctx context.Context, webdriverURL string, o Options) (*Session, erro
 	return open(func(s *Session) error {
 		s.Info.Remote = true
 		endpoint, address, err := s.newClassicSession(ctx, server, remoteCapabilities(o))
-		if s.remote = endpoint; endpoint != nil {
+		if endpoint != nil {
 			s.onClose(func() error { return s.deleteClassicSession(endpoint) })
 		}
 		if err != nil {
@@ -56,35 +52,6 @@ func Remote(ctx context.Context, webdriverURL string, o Options) (*Session, erro
 		}
 		return nil
 	})
-}
-
-// maxSentBytes bounds a file for a remote Firefox, which travels in one JSON message.
-const maxSentBytes = 64 << 20
-
-// SendFile returns the path under which Firefox can read a file of this machine. A remote one is sent a copy.
-func (s *Session) SendFile(ctx context.Context, path string) (string, error) {
-	if s.remote == nil {
-		return path, nil
-	}
-	if info, err := os.Stat(path); err == nil && info.Size() > maxSentBytes {
-		return "", fmt.Errorf("a file for a remote Firefox can have up to %d MB", maxSentBytes>>20)
-	}
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return "", err
-	}
-	var archive bytes.Buffer
-	files := zip.NewWriter(&archive)
-	file, err := files.Create(filepath.Base(path))
-	if err == nil {
-		_, err = file.Write(content)
-	}
-	if err := errors.Join(err, files.Close()); err != nil {
-		return "", err
-	}
-	var copyPath string
-	err = classicCall(ctx, http.MethodPost, s.remote.JoinPath("se", "file"), map[string]any{"file": archive.Bytes()}, &copyPath)
-	return copyPath, err
 }
 
 func remoteCapabilities(o Options) map[string]any {

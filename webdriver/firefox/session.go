@@ -79,7 +79,6 @@ type Session struct {
 	Conn *bidi.Conn
 	Info Info
 
-	remote   *url.URL // the classic endpoint of a remote session, with its password
 	cleanups []func() error
 	closing  sync.Once
 	closeErr error

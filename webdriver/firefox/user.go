@@ -59,7 +59,7 @@ func LaunchForUser(ctx context.Context, o UserOptions) (address string, err erro
 		return "", err
 	}
 	defer log.Close()
-	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, detached()
+	cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = log, log, Detached()
 	if err := cmd.Start(); err != nil {
 		return "", err
 	}

@@ -3,7 +3,7 @@ export { describe, isControl, isDisabled, nameOf, roleOf } from "./aria";
 export { historyEntry, settled, watch } from "./changes";
 export { chooseOption, chosen, optionFor, planChoice, searchBoxOf, sliderValue } from "./choices";
 export { dragNatively, dropPoint } from "./drag";
-export { blur, fileInputOf, focus, insert, planFill, purposeOf, readBack, selectContents, setValue } from "./fields";
+export { blur, fileInputOf, focus, insert, planFill, purposeOf, putFiles, readBack, selectContents, setValue } from "./fields";
 export { boxOf, boxThroughFrame, controlBoxes, frameWindow, highlight, metrics } from "./geometry";
 export { aim, aimThroughFrame, hitTest, missed } from "./pointer";
 export { attribute, html, list, location, node, source, state, text } from "./read";

@@ -220,3 +220,13 @@ export function fileInputOf(element: Element, action: number): WithReferences<st
   watch(element, action);
   return new WithReferences(describe(inputs[0]), inputs);
 }
+
+/** Chooses files that Firefox cannot read from disk. */
+export function putFiles(files: { name: string; type: string; base64: string }[], input: HTMLInputElement): void {
+  if (files.length > 1 && !input.multiple) throw new Failure("invalid", "The file input takes only one file", describe(input));
+  const transfer = new DataTransfer();
+  for (const { name, type, base64 } of files) transfer.items.add(new File([Uint8Array.fromBase64(base64)], name, { type }));
+  input.files = transfer.files;
+  input.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+}

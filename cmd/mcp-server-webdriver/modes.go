@@ -1,0 +1,106 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"mcp-server-webdriver/internal/daemon"
+	"mcp-server-webdriver/internal/httpserve"
+	"mcp-server-webdriver/internal/policy"
+	"mcp-server-webdriver/tools"
+)
+
+// anyAddress is the value of a bare --attach.
+const anyAddress = "auto"
+
+// modeFlags say where the browser is, and how clients reach the server.
+type modeFlags struct {
+	attach, webdriverURL string
+	shared               bool
+	http                 httpserve.Config
+}
+
+func (f *modeFlags) add(flags *pflag.FlagSet) {
+	flags.StringVar(&f.attach, "attach", "", "drive a running Firefox that has its debugging port open, at this `address` if one follows")
+	flags.Lookup("attach").NoOptDefVal = anyAddress
+	flags.BoolVar(&f.shared, "shared", false, "use one browser with every other server that has this flag")
+	flags.StringVar(&f.webdriverURL, "webdriver-url", "", "start Firefox on the Selenium Grid at this `URL`")
+	flags.StringVar(&f.http.Address, "listen", "", "serve Streamable HTTP at this port or `host:port`, with a bearer token, in place of stdio")
+	flags.StringVar(&f.http.CertFile, "tls-cert", "", "the certificate's PEM `file`, which --listen needs off loopback")
+	flags.StringVar(&f.http.KeyFile, "tls-key", "", "the PEM `file` of the certificate's key")
+}
+
+// takeAddress reads "--attach ADDR", in which pflag sees a bare flag and an argument.
+func (f *modeFlags) takeAddress(args []string) (rest []string) {
+	if f.attach != anyAddress || len(args) == 0 {
+		return args
+	}
+	f.attach = args[0]
+	return args[1:]
+}
+
+func (f *modeFlags) apply(s *tools.Settings) error {
+	switch address := strings.TrimSpace(f.attach); {
+	case slices.Contains([]string{anyAddress, "true", "1", "yes", "on"}, strings.ToLower(address)):
+		s.Attach = true
+	case !slices.Contains([]string{"", "false", "0", "no", "off"}, strings.ToLower(address)):
+		s.Attach, s.AttachAddress = true, address
+	}
+	s.Shared, s.WebDriverURL = f.shared || s.Attach, strings.TrimSpace(f.webdriverURL)
+	s.Policy.Protected = append(s.Policy.Protected, httpserve.TokenFile(), daemon.Dir())
+	if f.http.Address == "" && f.http.CertFile+f.http.KeyFile != "" {
+		return errors.New("--tls-cert and --tls-key need --listen")
+	}
+	f.http.Token = variable(tokenVariable)
+	// Firefox and the daemon have no use for it.
+	return errors.Join(os.Unsetenv(tokenVariable), makeAbsolute(&f.http.CertFile, &f.http.KeyFile))
+}
+
+// linkToDaemon first spells out all that depends on this process's directory.
+func linkToDaemon(s tools.Settings, g tools.Gates) (*daemon.Link, error) {
+	g.Process.WorkDir, g.Process.TempDir = ".", os.TempDir()
+	g.Process.Secrets = append(g.Process.Secrets, s.Policy.Protected...)
+	s.Policy.AllowDirs = slices.Clone(s.Policy.AllowDirs)
+	paths := []*string{&g.Process.WorkDir, &g.Process.TempDir, &g.AuditLog, &s.Firefox.Profile.Dir, &s.HTTPAuthFile, &s.Policy.OutputDir}
+	for i := range s.Policy.AllowDirs {
+		paths = append(paths, &s.Policy.AllowDirs[i])
+	}
+	for _, program := range []*string{&s.Firefox.Binary, &s.Firefox.Geckodriver} {
+		if filepath.Base(*program) != *program { // a bare name is for PATH
+			paths = append(paths, program)
+		}
+	}
+	if err := makeAbsolute(paths...); err != nil {
+		return nil, err
+	}
+	return daemon.NewLink(version, s, g), nil
+}
+
+func makeAbsolute(paths ...*string) (err error) {
+	for _, path := range paths {
+		if strings.TrimSpace(*path) != "" && err == nil {
+			*path, err = policy.Absolute(*path)
+		}
+	}
+	return err
+}
+
+// daemonCommand is started by a server, never by a person.
+type daemonCommand struct{}
+
+func (daemonCommand) Flags(*pflag.FlagSet) {}
+
+func (daemonCommand) Run(ctx context.Context, args []string, _ io.Reader, _ io.Writer) error {
+	if len(args) != 1 {
+		return usageError{fmt.Errorf("the %s is started by --shared and --attach", daemon.Command)}
+	}
+	return daemon.Serve(ctx, args[0], version)
+}

@@ -1,0 +1,194 @@
+package daemon
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"mcp-server-webdriver/tools"
+	"mcp-server-webdriver/webdriver/firefox"
+)
+
+// answerMargin lets the daemon's own account of a timeout arrive first.
+const answerMargin = 2 * time.Second
+
+// Link passes one server's calls to the daemon. It connects at the first call,
+// and again after the daemon has died, and starts one if there is none.
+type Link struct {
+	hello      hello
+	turn       chan struct{} // held to use hello and connection
+	connection *connection
+}
+
+type connection struct {
+	socket  net.Conn
+	session *mcp.ClientSession
+	ended   context.Context
+}
+
+// NewLink connects to nothing yet. Every path in its arguments must be absolute.
+func NewLink(version string, settings tools.Settings, gates tools.Gates) *Link {
+	return &Link{hello: hello{version, settings, gates}, turn: make(chan struct{}, 1)}
+}
+
+// Close tells the daemon that the client is gone.
+func (l *Link) Close() {
+	l.turn <- struct{}{}
+	defer func() { <-l.turn }()
+	if l.connection != nil {
+		_ = l.connection.socket.Close()
+	}
+}
+
+// Call is a [tools.Relay].
+func (l *Link) Call(ctx context.Context, tool string, arguments json.RawMessage) (*mcp.CallToolResult, error) {
+	ctx, cancel := context.WithTimeout(ctx, l.hello.Gates.Timeout+answerMargin)
+	defer cancel()
+	c, err := l.connect(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("the browser cannot be used: %w", err)
+	}
+	result, err := c.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
+	switch {
+	case err == nil:
+		return result, nil
+	case ctx.Err() != nil:
+		return nil, errors.New("the daemon that holds the browser did not answer in time. The call may have taken effect in part")
+	}
+	_ = c.socket.Close()
+	<-c.ended.Done()
+	next := "Its tabs and logins are gone; the next call starts it again"
+	if l.hello.Settings.Attach {
+		next = "If it was killed, Firefox must restart before anything can attach again"
+	}
+	return nil, fmt.Errorf("the daemon that held the browser ended during this call, which may have taken effect in part. %s", next)
+}
+
+func (l *Link) connect(ctx context.Context) (*connection, error) {
+	select {
+	case l.turn <- struct{}{}:
+		defer func() { <-l.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if l.connection != nil && l.connection.ended.Err() == nil {
+		return l.connection, nil
+	}
+	h := l.hello
+	h.Gates.Process.LostDaemon = l.connection != nil
+	// Each attached browser has a daemon of its own, however its address is written.
+	if h.Settings.Attach {
+		socket, err := firefox.Locate(ctx, h.Settings.AttachAddress)
+		if err != nil {
+			return nil, err
+		}
+		h.Settings.AttachAddress = socket.String()
+	}
+	p, err := placeFor(h.Settings.AttachAddress)
+	if err != nil {
+		return nil, err
+	}
+	c, err := p.join(ctx, h)
+	if err == nil {
+		l.connection = c
+	}
+	return c, err
+}
+
+// refusal is a daemon's answer, which another try would not change.
+type refusal struct{ error }
+
+// join holds a lock, so that clients which come at once start one daemon.
+func (p place) join(ctx context.Context, h hello) (*connection, error) {
+	lock := flock.New(p.startLock())
+	if _, err := lock.TryLockContext(ctx, pollInterval); err != nil {
+		return nil, fmt.Errorf("waiting for %s: %w", p.startLock(), err)
+	}
+	defer lock.Close()
+	var exited <-chan struct{}
+	for {
+		c, err := p.greet(ctx, h)
+		if _, refused := errors.AsType[refusal](err); refused || err == nil {
+			return c, err
+		}
+		if exited == nil && ctx.Err() == nil {
+			if exited, err = p.spawn(); err != nil {
+				return nil, fmt.Errorf("its daemon could not be started: %w", err)
+			}
+		}
+		select {
+		case <-time.After(pollInterval):
+		case <-exited:
+			log, _ := os.ReadFile(p.log())
+			return nil, fmt.Errorf("its daemon ended at once: %s", strings.TrimSpace(string(log)))
+		case <-ctx.Done():
+			return nil, fmt.Errorf("its daemon does not answer at %s", p.socket())
+		}
+	}
+}
+
+func (p place) spawn() (exited <-chan struct{}, err error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	log, err := os.OpenFile(p.log(), os.O_CREATE|os.O_WRONLY|os.O_TRUNC|os.O_APPEND, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	cmd := exec.Command(self, Command, string(p))
+	cmd.Dir, cmd.Stderr, cmd.SysProcAttr = filepath.Dir(string(p)), log, firefox.Detached()
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	done := make(chan struct{})
+	go func() { _ = cmd.Wait(); close(done) }()
+	return done, nil
+}
+
+func (p place) greet(ctx context.Context, h hello) (c *connection, err error) {
+	socket, err := atSocket(p, net.Dial)
+	if err != nil {
+		return nil, err
+	}
+	stop := context.AfterFunc(ctx, func() { _ = socket.Close() })
+	defer func() {
+		if stop(); err != nil {
+			_ = socket.Close()
+		}
+	}()
+	if err := json.NewEncoder(socket).Encode(h); err != nil {
+		return nil, err
+	}
+	input := bufio.NewReader(socket)
+	line, err := input.ReadBytes('\n')
+	if err != nil {
+		return nil, err
+	}
+	var w welcome
+	if err := json.Unmarshal(line, &w); err != nil {
+		return nil, err
+	}
+	if w.Refusal != "" {
+		return nil, refusal{errors.New(w.Refusal)}
+	}
+	session, err := mcp.NewClient(&mcp.Implementation{Name: tools.Name, Version: h.Version}, nil).Connect(ctx, transport(input, socket), nil)
+	if err != nil {
+		return nil, err
+	}
+	ended, end := context.WithCancel(context.Background())
+	go func() { _ = session.Wait(); end() }()
+	return &connection{socket, session, ended}, nil
+}

@@ -1,0 +1,4 @@
+package daemon
+
+// shortTempDir is the user's own.
+const shortTempDir = ""

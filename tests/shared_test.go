@@ -1,0 +1,258 @@
+//go:build integration
+
+package tests
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// household is one user's servers: they have a home directory in common, and each a working directory of its own.
+type household struct {
+	t   *testing.T
+	dir string
+	env []string
+}
+
+func newHousehold(t *testing.T) *household {
+	first := command(t)
+	h := &household{t: t, dir: first.Dir, env: first.Env}
+	t.Cleanup(func() {
+		eventually(t, "the daemon and Firefox were gone", func() bool { return len(h.processes()) == 0 })
+		for _, log := range h.daemonFiles("*.log") {
+			if text, _ := os.ReadFile(log); len(text) > 0 {
+				t.Errorf("the daemon logged:\n%s", text)
+			}
+		}
+	})
+	return h
+}
+
+// options puts a command in the household. Its temporary directory stays its own.
+func (h *household) options(more ...string) []string {
+	return append(slices.DeleteFunc(slices.Clone(h.env), func(entry string) bool { return strings.HasPrefix(entry, "TMPDIR=") }), more...)
+}
+
+func (h *household) start(options ...string) *server { return start(h.t, h.options(options...)...) }
+
+func (h *household) processes() []process { return processesMarked(h.dir + "/") }
+
+func (h *household) running(part string) []process {
+	return slices.DeleteFunc(h.processes(), func(p process) bool { return !strings.Contains(p.command, part) })
+}
+
+func (h *household) daemonFiles(pattern string) []string {
+	found, _ := filepath.Glob(filepath.Join(h.dir, "home/.local/state/mcp-server-webdriver/daemon", pattern))
+	return found
+}
+
+func (h *household) signalDaemon(signal syscall.Signal) {
+	h.t.Helper()
+	daemons := h.running(binary + " daemon")
+	if len(daemons) != 1 {
+		h.t.Fatalf("the daemons are %v", daemons)
+	}
+	if err := syscall.Kill(daemons[0].pid, signal); err != nil {
+		h.t.Fatal(err)
+	}
+}
+
+type listedTab struct {
+	Tab, URL, Title, Session, Dialog string
+	Selected                         bool
+	Persons                          bool `json:"persons_own"`
+}
+
+func (s *server) listedTabs() []listedTab {
+	s.t.Helper()
+	return decoded[[]listedTab](s.ok("browser_tabs", nil))
+}
+
+func putFile(t testing.TB, path, content string) string {
+	t.Helper()
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestFourClientsShareOneBrowser(t *testing.T) {
+	t.Parallel()
+	site := serve(t, pages{"/slow": neverEnding("text/plain", ""), "/": `<input><a href="/?popup" target=_blank>More</a><script>
+		const who = location.search.slice(1); document.title = who; console.log("from " + who)</script>`})
+	home := newHousehold(t)
+	clients := []*server{home.start("--shared", writable), home.start("--shared", writable), home.start("--shared", writable), home.start("--shared")}
+	if len(home.daemonFiles("*")) > 0 {
+		t.Error("a daemon started before any call")
+	}
+	var opening sync.WaitGroup
+	for i, s := range clients {
+		opening.Go(func() {
+			s.call("browser_open", args{"url": fmt.Sprint(site.URL, "/?client", i), "session": "main"}).has("Opened")
+		})
+	}
+	opening.Wait()
+	if daemons := home.running(binary + " daemon"); len(daemons) != 1 {
+		t.Fatalf("the daemons are %v", daemons)
+	}
+	if folder, err := os.Stat(home.daemonFiles("")[0]); err != nil || folder.Mode().Perm() != 0o700 {
+		t.Errorf("the socket's folder is %v, %v", folder, err)
+	}
+	var names []string
+	for i, s := range clients {
+		tabs := s.listedTabs()
+		if len(tabs) != 1 || tabs[0].Title != fmt.Sprint("client", i) || tabs[0].Session != "main" || slices.Contains(names, tabs[0].Tab) {
+			t.Fatalf("client %d sees %+v", i, tabs)
+		}
+		names = append(names, tabs[0].Tab)
+	}
+	a, b, killed, reader := clients[0], clients[1], clients[2], clients[3]
+
+	a.ok("browser_set_cookie", args{"name": "only", "value": "a"})
+	b.expect("document.cookie", `""`)
+	reader.fails("browser_fill", args{"selector": "input", "value": "x"}).has("read-only")
+	for _, tool := range []string{"browser_get_text", "browser_close", "devtools_console"} {
+		b.fails(tool, args{"tab": names[0]}).has("There is no tab")
+	}
+	b.fails("browser_close", args{"session": "other"}).has(`["main"]`)
+	request := a.ok("devtools_network_all", nil).match(`"id":"(r\d+)"`)
+	a.ok("devtools_request", args{"id": request}).has("client0")
+	b.fails("devtools_request", args{"id": request})
+	a.click("a").has("A new tab opened")
+	if mine, theirs := a.listedTabs(), b.listedTabs(); len(mine) != 2 || len(theirs) != 1 {
+		t.Errorf("after a pop-up the clients see %+v and %+v", mine, theirs)
+	}
+
+	b.ok("devtools_clear", nil).has("Cleared 1 console")
+	b.ok("browser_open", args{"session": "main", "enable_bidi": false}).has("capture on")
+	newcomer := home.start("--shared")
+	newcomer.ok("devtools_clear", nil).has("Cleared 0 console")
+	newcomer.ok("browser_status", nil).has(`"session_active":false`, `"console":0`)
+	newcomer.ok("browser_close", nil).has("No browser was open")
+	reader.ok("browser_status", nil).has(`"console":1`)
+	a.ok("devtools_console", nil).has("from client0").lacks("client1")
+
+	a.ok("browser_close", nil).has("stays open")
+	a.fails("browser_get_title", nil).has("call browser_open first")
+	b.ok("browser_get_title", nil).has("client1")
+	killed.ok("browser_execute_js", args{"script": `addEventListener("pagehide", () => navigator.sendBeacon("/gone"))`})
+	go func() {
+		_, _ = killed.session.CallTool(t.Context(), &mcp.CallToolParams{Name: "browser_execute_js", Arguments: args{"script": "return fetch('/slow')"}})
+	}()
+	eventually(t, "a call was under way", func() bool { return len(site.requests("GET /slow")) > 0 })
+	_ = killed.cmd.Process.Kill()
+	eventually(t, "the killed client's tab closed", func() bool { return len(site.requests("POST /gone")) > 0 })
+	b.ok("browser_close", nil).has("stays open")
+	reader.ok("browser_close", nil).has("Browser closed")
+	if left := home.running("firefox"); len(left) > 0 {
+		t.Errorf("the last close left %v", left)
+	}
+	a.ok("browser_open", args{"url": site.URL}).lacks("started again")
+}
+
+func TestSharedClientsKeepTheirOwnDirectoriesAndSettings(t *testing.T) {
+	t.Parallel()
+	site := serve(t, pages{"/": `<input type=file>`})
+	home := newHousehold(t)
+	// The socket's path is then too long to be used as it is.
+	long := "HOME=" + filepath.Join(home.dir, "home", strings.Repeat("long", 30))
+	first := home.start("--shared", writable, long, "--audit-log", "audit.jsonl")
+	second := home.start("--shared", writable, long, "XDG_RUNTIME_DIR="+home.dir, "XDG_STATE_HOME="+filepath.Join(home.dir, "output"))
+	token := strings.TrimSpace(runCommand(t, home.options("token", "XDG_STATE_HOME="+filepath.Join(home.dir, "output"))...))
+	upload := func(path string) args { return args{"selector": "input", "path": path} }
+	for name, s := range map[string]*server{"first": first, "second": second} {
+		putFile(t, filepath.Join(s.dir, "note.txt"), name)
+	}
+	for i, s := range []*server{first, second} {
+		s.ok("browser_open", args{"url": site.URL})
+		s.ok("browser_upload_file", upload("note.txt"))
+		s.expect("document.querySelector('input').files[0].text()", []string{`"first"`, `"second"`}[i])
+	}
+	second.fails("browser_upload_file", upload(filepath.Join(first.dir, "note.txt"))).has("Refused")
+	second.fails("browser_upload_file", upload(putFile(t, filepath.Join(first.dir, "tmp", "a.txt"), "a"))).has("Refused")
+	second.fails("browser_upload_file", upload("mcp-server-webdriver/token")).has("off limits").lacks(token)
+	if log, _ := os.ReadFile(filepath.Join(first.dir, "audit.jsonl")); strings.Count(string(log), "\n") != 3 {
+		t.Errorf("the first client's audit log is:\n%s", log)
+	}
+
+	other := home.start("--shared", long, "--reveal-secrets", "--proxy", strings.Replace(closedPort(t), "//", "//me:hunter2@", 1))
+	other.fails("browser_open", nil).has("other settings", "--proxy, --reveal-secrets").lacks("hunter2")
+	other.fails("browser_click", args{"selector": "a"}).has("read-only")
+	_, _ = first.close(), second.close()
+	eventually(t, "the daemon had gone", func() bool { return len(home.running(" daemon ")) == 0 })
+	other.ok("browser_status", nil).has(`"secrets_masked":false`)
+}
+
+func TestSharedClientsOutliveTheirDaemon(t *testing.T) {
+	t.Parallel()
+	site := serve(t, pages{"/": "<title>Up</title>", "/slow": neverEnding("text/html", "")})
+	home := newHousehold(t)
+	busy, idle := home.start("--shared"), home.start("--shared")
+	busy.ok("browser_open", args{"url": site.URL})
+	idle.ok("browser_open", args{"url": site.URL})
+
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		_, _ = busy.session.CallTool(ctx, &mcp.CallToolParams{Name: "browser_navigate", Arguments: args{"url": "/slow?cancelled"}})
+	}()
+	eventually(t, "the first call was under way", func() bool { return len(site.requests("GET /slow")) == 1 })
+	cancel()
+	answered := make(chan reply)
+	go func() { answered <- busy.call("browser_navigate", args{"url": "/slow"}) }()
+	eventually(t, "the cancelled call had made way", func() bool { return len(site.requests("GET /slow")) == 2 })
+	home.signalDaemon(syscall.SIGKILL)
+	if r := (<-answered).has("ended during this call"); !r.failed {
+		t.Error("the interrupted call succeeded")
+	}
+	eventually(t, "Firefox had ended too", func() bool { return len(home.running("firefox")) == 0 })
+	for _, s := range []*server{busy, idle} {
+		s.ok("browser_navigate", args{"url": site.URL}).has("started again", `"Up"`)
+	}
+}
+
+// runCommand runs the binary to a successful end, and returns what it printed.
+func runCommand(t testing.TB, options ...string) string {
+	t.Helper()
+	output, err := command(t, options...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	return string(output)
+}
+
+func TestModesRefuseSettingsThatCannotHold(t *testing.T) {
+	t.Parallel()
+	grid := closedPort(t)
+	for line, reason := range map[string]string{
+		"--attach --allow-hosts a.com":                           "network scope",
+		"--attach 9 --block-private":                             "network scope",
+		"WEBDRIVER_ATTACH=yes -P work":                           "launch command",
+		"--attach=9 --color-scheme dark":                         "never reconfigured",
+		"--attach --accept-insecure-certs":                       "person's tabs",
+		"--attach nowhere":                                       "not the address of a debugging port",
+		"--attach 9 extra":                                       `unknown command "extra"`,
+		"--attach --webdriver-url " + grid:                       "each names a browser",
+		"--block-private --webdriver-url " + grid:                "scope would not hold",
+		"--profile . --webdriver-url " + grid:                    "cannot use a profile",
+		"--proxy http://a:b@127.0.0.1:9 --webdriver-url " + grid: "has a password",
+		"--webdriver-url grid":                                   "http or https URL",
+		"--listen 0.0.0.0:0":                                     "needs --tls-cert",
+		"--listen everywhere":                                    "give a port",
+		"--listen 0 --tls-cert a.pem":                            "both",
+		"--tls-cert a.pem":                                       "need --listen",
+	} {
+		cmd := command(t, strings.Fields(line)...)
+		if output, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 2 || !strings.Contains(string(output), reason) {
+			t.Errorf("%s: %v: %s", line, cmd.ProcessState, output)
+		}
+	}
+}
