@@ -76,10 +76,16 @@ func (l *locator) placeInSheet(ctx context.Context, frame *webdriver.Frame, sour
 	if !isFile && text != "" {
 		linesBefore, inDocument = linesBeforeStyle(l.text(source.URL), text)
 	}
+	var embedded *sourceMap // a dev server adds styles by script, with their maps
+	if !isFile && !inDocument {
+		embedded = l.recorder.loadSourceMap(l.ctx, source.URL, sourceMapComment(text))
+	}
 	for i, rule := range group {
 		switch at := positions[i]; {
 		case at == nil && isFile && text == "":
 			rule.At.URL, rule.Where = source.URL, name+" (line unknown)"
+		case at == nil && text == "" && source.URL == "":
+			rule.Where = name
 		case at == nil:
 			rule.Where = name + " (set by script)"
 		case isFile:
@@ -89,6 +95,12 @@ func (l *locator) placeInSheet(ctx context.Context, frame *webdriver.Frame, sour
 			l.place(rule, Position{URL: source.URL, Line: linesBefore + at.Line})
 		default:
 			rule.Where = fmt.Sprintf("%s:%d (not in the page's HTML)", name, at.Line)
+			if embedded == nil {
+				continue
+			}
+			if original, ok := embedded.lookup(at.Line, at.Column); ok {
+				l.place(rule, original)
+			}
 		}
 	}
 	return nil

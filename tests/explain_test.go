@@ -66,6 +66,8 @@ func TestExplainVerdicts(t *testing.T) {
 		"display":          shows("<style>\n.panel { display: none }</style><div class=panel>"+button, "is invisible: its ancestor div.panel @e", ".panel { display: none } /display:2"),
 		"hidden attribute": shows("<p hidden>"+button, "has the hidden attribute"),
 		"details":          shows("<details><summary>More</summary>"+button, "its ancestor details @e", "is closed"),
+		"option":           shows("<select><option>A<option id=x>B</select>", "in the closed list of combobox"),
+		"open menu":        shows("<nav style='position:sticky;top:0;height:0;z-index:2'><ul style='position:absolute;inset:0;margin:0;height:99px'></ul></nav>"+button, "covered by ul @e", "of nav @e"),
 		"closed dialog":    shows("<dialog>"+button, "is a closed dialog"),
 		"no slot":          shows("<div><template shadowrootmode=open>Nothing</template>"+button, "no slot of div"),
 		"visibility":       shows("<style>nav { visibility: hidden }</style><nav><p>"+button, "visibility: hidden, inherited from nav", "nav { visibility: hidden }"),
@@ -101,6 +103,7 @@ func TestExplainVerdicts(t *testing.T) {
 func TestExplainFollowsTheCascade(t *testing.T) {
 	t.Parallel()
 	const p = `<div class=outer><div class=inner><p id=x class=a>Text</p></div></div>`
+	const textMap = `{"version":3,"sources":["src/text.scss"],"names":[],"mappings":"AAAA,QAWA,GACE"}`
 	styled := func(css string, want ...string) example { return shows("<style>"+css+"</style>"+p, want...) }
 	component := func(outer, inner, content string, want ...string) example {
 		return shows("<style>"+outer+"</style>"+fmt.Sprintf(content, "<template shadowrootmode=open><style>"+inner+"</style>"), want...)
@@ -148,6 +151,9 @@ func TestExplainFollowsTheCascade(t *testing.T) {
 		"disabled link": shows("<link rel=stylesheet href=/messy.css><link rel='alternate stylesheet' title=Other href=/print.css>"+p, "from div > p"),
 		"windows lines": shows("\r\n<title>a</title>\r\n<style>\r\n\r\np { color: green }\r\n</style>"+p, "/windows-lines:5"),
 		"source map":    shows("<link rel=stylesheet href=/app.min.css>"+p, "from .a { color: green } /src/text.scss:12"),
+		"dev server": shows(p+`<script>const s = document.head.appendChild(document.createElement("style"))
+			s.textContent = "b{top:0}.a{color:green}\n/*# sourceMappingURL=data:application/json;base64," + btoa('`+textMap+`') + " */"</script>`, "/src/text.scss:12"),
+		"selector list": styled("h1, h2, .outer > *, .inner > p, p { color: green }", "from .inner > p { color: green }"),
 		"strict policy": shows(`<meta http-equiv=Content-Security-Policy content="default-src 'none'; style-src 'self'"><link rel=stylesheet href=/messy.css>`+p, "/messy.css:7"),
 		// Firefox refuses this sheet for its type, so its rule cannot be the one.
 		"refused sheet": shows("<link rel=stylesheet href="+serve(t, pages{"/x": "p { color: red }"}).otherSite()+"/x>"+p, "color: rgb(0, 0, 0) (browser default)"),
@@ -158,8 +164,22 @@ func TestExplainFollowsTheCascade(t *testing.T) {
 			"@font-face { font-family: a }\r\n@keyframes k { to { color: red } }\r\n\r\ndiv>p:NOT([hidden])\r\n{COLOR:GREEN;;--x:{a:b}}",
 		"/print.css":       "#x { color: red }",
 		"/app.min.css":     "b{top:0}.a{color:green}\n/*# sourceMappingURL=app.min.css.map */",
-		"/app.min.css.map": respond(http.StatusOK, "application/json", `{"version":3,"sources":["src/text.scss"],"names":[],"mappings":"AAAA,QAWA,GACE"}`),
+		"/app.min.css.map": respond(http.StatusOK, "application/json", textMap),
 	}, func(s *server) reply { return s.explain("#x", "color") })
+}
+
+func TestExplainInAFrame(t *testing.T) {
+	t.Parallel()
+	inner := serve(t, pages{"/": "<style>\nbutton { pointer-events: none }</style><button>Pay</button>"}).otherSite()
+	browsePage(t, "<iframe src="+inner+"></iframe>").explain("text=Pay", "").has("cannot be clicked", inner+"/:2")
+}
+
+func TestExplainWithAStylesheetThatCannotBeRead(t *testing.T) {
+	t.Parallel()
+	missing := closedPort(t) + "/theme.css"
+	s := browsePage(t, "<link rel=stylesheet href="+missing+"><style>p { color: green }</style><p>Text")
+	s.explain("p", "color").has("from p { color: green } /:1")
+	t.Log(s.explain("p", "top").text)
 }
 
 func TestExplainShorthandsAndLogicalProperties(t *testing.T) {

@@ -146,7 +146,7 @@ class Trace {
       const rules = set.rules.values().filter((rule) => rule.source.style.getPropertyValue(name)).take(MAX_INACTIVE).toArray();
       return rules.map((rule) => {
         const declaration = parseDeclarations(rule.source.style.cssText).find((other) => other.name === name);
-        return this.cascade.cite({ rule, set, element }, declaration ? written(declaration) : name);
+        return this.cascade.cite({ rule, set, element, choice: 0 }, declaration ? written(declaration) : name);
       });
     });
   }

@@ -3,7 +3,7 @@ import { containerHolds } from "./css-containers";
 import { match, reachesOf, selectorOf, type Match } from "./css-match";
 import { RuleSet, SheetsNeeded, type Root, type Rule, type Sheet } from "./css-sheets";
 import type { Fingerprint } from "./css-source";
-import { keysOf, parseDeclarations, type Declaration } from "./css-syntax";
+import { keysOf, parseDeclarations, parseSelectors, type Declaration } from "./css-syntax";
 import { longhandsOf, physical } from "./css-values";
 
 export interface Candidate extends Declaration, Match {
@@ -121,11 +121,11 @@ export class Cascade {
         return from(rule.source.style, rule, found, held.includes(false) ? false : held.includes(undefined) ? undefined : true);
       });
       if (reach.by !== "own" || pseudo) return fromRules;
-      return [...fromRules, ...from((element as HTMLElement).style, undefined, { specificity: 0, distance: 0 }, true)];
+      return [...fromRules, ...from((element as HTMLElement).style, undefined, { specificity: 0, distance: 0, choice: 0 }, true)];
     });
   }
 
-  cite({ rule, set, element }: Pick<Candidate, "rule" | "set" | "element">, declaration: string): Citation {
+  cite({ rule, set, element, choice }: Pick<Candidate, "rule" | "set" | "element" | "choice">, declaration: string): Citation {
     const key = rule?.context.sheet ?? element;
     if (!this.cited.has(key)) {
       const attribute = () => ({ url: documentURL(), text: `style="${element.getAttribute("style")}"`, label: "" });
@@ -137,8 +137,9 @@ export class Cascade {
     const [selector, body] = [ownSelector(rule), rule.source.style.cssText];
     const isTwin = (other: Rule) =>
       other.order < rule.order && other.context.sheet === sheet && ownSelector(other) === selector && other.source.style.cssText === body;
+    const list = rule.context.parent ? selectorOf(rule).replaceAll(":where(:scope) ", "") : selector || ":scope";
     return {
-      selector: core.truncate(rule.context.parent ? selectorOf(rule).replaceAll(":where(:scope) ", "") : selector || ":scope", MAX_SELECTOR_LENGTH),
+      selector: core.truncate(parseSelectors(list)[choice].join(""), MAX_SELECTOR_LENGTH),
       declaration,
       conditions: layer.name ? [`@layer ${layer.name}`, ...conditions] : conditions,
       source,

@@ -121,17 +121,20 @@ export interface Match {
   specificity: number;
   /** Steps up to the root of the rule's @scope. */
   distance: number;
+  /** Which selector of the rule's list it was. */
+  choice: number;
 }
 
 const UNSCOPED = Number.MAX_SAFE_INTEGER;
 
 export function match(rule: Rule, element: Element, pseudo: string, reach: Reach): Match | undefined {
-  const selectors = parseSelectors(selectorOf(rule)).filter((selector) => !pseudo || selector.at(-1) === pseudo);
+  const selectors = parseSelectors(selectorOf(rule));
   const strongest = (scopeRoot: Element | undefined, distance: number): Match[] =>
-    selectors.flatMap((selector) => {
+    selectors.flatMap((selector, choice) => {
+      if (pseudo && selector.at(-1) !== pseudo) return [];
       const subject = pseudo ? selector.slice(0, -1) : selector;
       const bound = scopeRoot ? subject.map((token) => within(scopeRoot, token, reach.root)) : subject;
-      return reaches(bound, element, reach) ? { specificity: specificity(selector), distance } : [];
+      return reaches(bound, element, reach) ? { specificity: specificity(selector), distance, choice } : [];
     });
   const line: Element[] = [];
   const scope = rule.context.scope;

@@ -22,10 +22,10 @@ export function whyRefusing(subject: Subject): Cause[] {
 const SAMPLES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]];
 
 interface Hit {
-  x: number;
-  y: number;
   cover: Element;
-  /** The point is outside the cover's own box, so a pseudo-element of it was hit. */
+  /** The cover and those of its ancestors whose own boxes have the point. */
+  boxes: Element[];
+  /** The pseudo-element of the cover that was hit, if one was. */
   pseudo: string;
 }
 
@@ -50,9 +50,11 @@ function probe(element: Element): { tried: number; hits: Hit[] } {
     if (!cover || core.contains(element, cover) || cover.closest("label")?.control === element) return [];
     // Text slotted into a component is hit as its host.
     if (core.shadowOf(cover) && core.contains(cover, element) && element.querySelector("slot")) return [];
-    const own = cover.getBoundingClientRect();
-    const isOwnBox = x >= own.left && x <= own.right && y >= own.top && y <= own.bottom && !core.contains(cover, element);
-    return { x, y, cover, pseudo: isOwnBox ? "" : coveringPseudo(cover) };
+    const boxes = core.ancestry(cover).filter((at) => {
+      const own = at.getBoundingClientRect();
+      return x >= own.left && x <= own.right && y >= own.top && y <= own.bottom && !core.contains(at, element);
+    });
+    return { cover, boxes, pseudo: boxes[0] === cover ? "" : coveringPseudo(cover) };
   });
   return { tried, hits };
 }
@@ -90,7 +92,7 @@ function whileCentred<T>({ element, chain }: Subject, look: () => T): T {
   }
 }
 
-function coveredBy(subject: Subject, { cover, pseudo }: Hit): Cause {
+function coveredBy(subject: Subject, { cover, boxes, pseudo }: Hit): Cause {
   const { cascade, element, chain } = subject;
   const set = (at: Element, properties: string[], pseudo = "") => traceOn(cascade, at, properties, pseudo).filter((style) => style.origin !== "default");
   if (pseudo) return { text: `it is covered by the ${pseudo} of ${core.describe(cover)}`, styles: set(cover, ["position", "z-index"], pseudo) };
@@ -101,12 +103,14 @@ function coveredBy(subject: Subject, { cover, pseudo }: Hit): Cause {
     return cut ? subject.has(cut, "clip-path") : { text: `clicks land on ${subject.name(cover)}, for an unknown reason`, styles: [] };
   }
   const theirs = core.ancestry(cover).filter((at) => !chain.includes(at));
-  const layer = theirs.find(isInTopLayer) ?? theirs.findLast(stackingCause) ?? theirs.findLast((at) => getComputedStyle(at).position !== "static") ?? cover;
+  const outermost = (line: Element[]) =>
+    line.find(isInTopLayer) ?? line.findLast(stackingCause) ?? line.findLast((at) => getComputedStyle(at).position !== "static") ?? cover;
+  const layer = outermost(theirs);
   const styles = set(layer, ["position", "z-index"]);
   if (!styles.length) styles.push(...set(layer, ["margin-top", "margin-left", "transform"]));
   const faint = theirs.find((at) => getComputedStyle(at).opacity === "0");
   if (faint) styles.push(...set(faint, ["opacity"]));
-  let text = `it is covered by ${faint ? "the transparent " : ""}${core.describe(layer)}`;
+  let text = `it is covered by ${faint ? "the transparent " : ""}${core.describe(outermost(boxes))}`;
 
   const ours = chain.filter((at) => !core.contains(at, cover));
   const raised = ours.find((at) => getComputedStyle(at).zIndex !== "auto");

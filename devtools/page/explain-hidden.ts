@@ -42,6 +42,7 @@ function whyNoBox(subject: Subject, at: Element): Cause | undefined {
   const [name, parent] = [subject.name(at), at.parentElement];
   const plain = (text: string) => ({ text, styles: [] });
   if (parent && core.shadowOf(parent) && core.parentOf(at) === parent) return plain(`no slot of ${named(parent)} takes ${name}`);
+  if (at !== subject.element && at instanceof HTMLSelectElement && !at.multiple && at.size <= 1) return plain(`it is in the closed list of ${named(at)}`);
   const style = getComputedStyle(at);
   if (style.display === "none") {
     if (at.matches("input[type=hidden]")) return plain("it is an input of type hidden");

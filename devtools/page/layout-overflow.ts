@@ -3,7 +3,7 @@ import type { Cascade } from "./cascade";
 import { REPLACED } from "./css-values";
 import { containingBlocks, isFixed, isRightToLeft, overflowOf, viewportOverflowSource, type Edges } from "./explain-boxes";
 import { blame, type Finding } from "./layout-blame";
-import type { Box, Frame, Run, Survey } from "./layout-survey";
+import { edgesOf, type Box, type Frame, type Run, type Survey } from "./layout-survey";
 
 export function viewportWidth(): number {
   return (document.scrollingElement ?? document.documentElement).clientWidth;
@@ -90,7 +90,7 @@ function wideBoxes(boxes: Box[], beyond: Measure, settled: Set<Element>): Culpri
   const found: Culprit[] = [];
   for (let i = 0; i < boxes.length; i++) {
     const { element, frame, end } = boxes[i];
-    const by = beyond(element.getBoundingClientRect());
+    const by = beyond(edgesOf(element));
     // Only a positioned element can leave the frame that it is in.
     if (!by || (isFramed(frame) && getComputedStyle(element).position !== "absolute") || isPhrase(element)) continue;
     if (!isHeld(element)) found.push({ element, by, explain: (cascade) => whyWide(cascade, element, core.parentOf(element) ?? element) });

@@ -16,7 +16,8 @@ interface Ink extends Edges {
 }
 
 function shownInk(run: Run, line: Edges): Ink | undefined {
-  const ink = { ...inkOf(line), run };
+  const { left, top, right, bottom } = inkOf(line);
+  const ink = { left, top, right, bottom, run };
   for (let frame = run.frame; frame; frame = frame.outer) {
     if (frame.x !== "visible") [ink.left, ink.right] = [Math.max(ink.left, frame.left), Math.min(ink.right, frame.right)];
     if (frame.y !== "visible") [ink.top, ink.bottom] = [Math.max(ink.top, frame.top), Math.min(ink.bottom, frame.bottom)];
@@ -38,13 +39,12 @@ function* collisions(runs: Run[], counts: (element: Element) => boolean): Genera
       for (let row = Math.floor(ink.top / CELL_HEIGHT); row <= ink.bottom / CELL_HEIGHT; row++) {
         for (let column = first; column <= last; column++) {
           const key = row * MAX_COLUMNS + column;
-          const cell = cells.get(key) ?? [];
-          const touched = cell.filter((other) => other.run.element !== run.element && touch(other, ink));
-          if (touched.length && !counts(run.element)) continue;
-          const other = touched.findLast((other) => counts(other.run.element));
+          const cell = cells.get(key);
+          const other = cell?.findLast((other) => touch(other, ink) && other.run.element !== run.element && counts(other.run.element));
+          if (other && !counts(run.element)) continue;
           if (other) yield [other.run, run];
-          if (cell.push(ink) > MAX_PER_CELL) cell.shift();
-          cells.set(key, cell);
+          if (!cell) cells.set(key, [ink]);
+          else if (cell.push(ink) > MAX_PER_CELL) cell.shift();
         }
       }
     }

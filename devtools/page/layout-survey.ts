@@ -25,10 +25,33 @@ export interface Run {
   lines: Edges[];
 }
 
+const { ELEMENT_NODE, TEXT_NODE } = Node;
 const OPAQUE = new Set(["svg", "math", "select", "textarea", "script", "style", "head", "video", "canvas", "iframe", "object"]);
 
-export function edgesOf(rect: DOMRect): Edges {
-  return { left: rect.left, top: rect.top, right: rect.right, bottom: rect.bottom };
+/**
+ * Gives a DOM getter as a function. The sandbox sees each node and rectangle
+ * through a wrapper, and looking a property up on that costs more than reading it.
+ */
+function getter<T extends object, K extends keyof T>(prototype: T, name: K): (of: T) => T[K] {
+  return Function.prototype.call.bind(Object.getOwnPropertyDescriptor(prototype, name)!.get!);
+}
+
+const [left, top, right, bottom] = (["left", "top", "right", "bottom"] as const).map((name) => getter(DOMRectReadOnly.prototype, name));
+const SIZES = ["clientWidth", "clientHeight", "scrollWidth", "scrollHeight"] as const;
+const [clientWidth, clientHeight, scrollWidth, scrollHeight] = SIZES.map((name) => getter(Element.prototype, name));
+const [firstChild, nextSibling] = [getter(Node.prototype, "firstChild"), getter(Node.prototype, "nextSibling")];
+const [nodeType, localName, data] = [getter(Node.prototype, "nodeType"), getter(Element.prototype, "localName"), getter(CharacterData.prototype, "data")];
+const rectCount = getter(DOMRectList.prototype, "length");
+const { item } = DOMRectList.prototype;
+const { checkVisibility, getBoundingClientRect } = Element.prototype;
+const { getClientRects, selectNodeContents } = Range.prototype;
+
+function edges(rect: DOMRect): Edges {
+  return { left: left(rect), top: top(rect), right: right(rect), bottom: bottom(rect) };
+}
+
+export function edgesOf(element: Element): Edges {
+  return edges(getBoundingClientRect.call(element));
 }
 
 export class Survey {
@@ -41,28 +64,28 @@ export class Survey {
   }
 
   private visit(element: Element, outer: Frame | undefined): void {
-    const width = element.clientWidth;
-    if (!width && !element.checkVisibility() && getComputedStyle(element).display !== "contents") return;
+    const width = clientWidth(element);
+    if (!width && !checkVisibility.call(element) && getComputedStyle(element).display !== "contents") return;
     const box = { element, frame: outer, end: 0 };
     this.boxes.push(box);
-    const tag = element.localName;
+    const tag = localName(element);
     if (!OPAQUE.has(tag)) {
-      const spills = element.scrollWidth > width + 1 || element.scrollHeight > element.clientHeight + 1;
+      const spills = scrollWidth(element) > width + 1 || scrollHeight(element) > clientHeight(element) + 1;
       const frame = (spills && frameOf(element, outer)) || outer;
       if (tag === "slot" || tag === "details") for (const child of shownChildren(element)) this.visitChild(child, element, frame);
-      else for (let child = (core.shadowOf(element) ?? element).firstChild; child; child = child.nextSibling) this.visitChild(child, element, frame);
+      else for (let child = firstChild(core.shadowOf(element) ?? element); child; child = nextSibling(child)) this.visitChild(child, element, frame);
     }
     box.end = this.boxes.length;
   }
 
   private visitChild(node: Node, element: Element, frame: Frame | undefined): void {
-    const type = node.nodeType;
-    if (type === 1) return this.visit(node as Element, frame);
-    if (type !== 3 || !/\S/.test((node as Text).data)) return;
-    this.range.selectNodeContents(node);
-    const rects = this.range.getClientRects();
+    const type = nodeType(node);
+    if (type === ELEMENT_NODE) return this.visit(node as Element, frame);
+    if (type !== TEXT_NODE || !/\S/.test(data(node as Text))) return;
+    selectNodeContents.call(this.range, node);
+    const rects = getClientRects.call(this.range);
     const lines = [];
-    for (let i = 0, count = rects.length; i < count; i++) lines.push(edgesOf(rects[i]));
+    for (let i = 0, count = rectCount(rects); i < count; i++) lines.push(edges(item.call(rects, i)!));
     if (lines.length) this.runs.push({ node, element, frame, lines });
   }
 }
@@ -74,7 +97,7 @@ function shownChildren(element: Element): Iterable<Node> {
 
 function frameOf(element: Element, outer: Frame | undefined): Frame | undefined {
   const { x, y } = overflowOf(element);
-  return x === "visible" && y === "visible" ? undefined : { ...edgesOf(element.getBoundingClientRect()), element, x, y, outer };
+  return x === "visible" && y === "visible" ? undefined : { ...edgesOf(element), element, x, y, outer };
 }
 
 /** Gives the band that a line's letters fill. Its whole box also touches the next line's, where lines are set tight. */
