@@ -3,8 +3,6 @@ package devtools
 import (
 	"context"
 	_ "embed"
-	"maps"
-	"slices"
 	"strings"
 
 	"mcp-server-webdriver/webdriver"
@@ -14,6 +12,8 @@ import (
 var cssSource string
 
 var cssScript = webdriver.NewScript("css", cssSource)
+
+const byteOrderMark = "\ufeff"
 
 // maxSheetRounds bounds the chain of cross-origin imports that is followed.
 const maxSheetRounds = 16
@@ -73,21 +73,28 @@ func analyse[T any](ctx context.Context, r *Recorder, element *webdriver.Element
 	}
 }
 
-// readSheets fills in the text of each URL that can be had.
+// readSheets fills in the text of each URL that can be had. A sheet that failed to load is empty.
 func (r *Recorder) readSheets(ctx context.Context, tab *webdriver.Tab, texts map[string]*string) {
-	l, done := r.newLocator(ctx, tab, reportPatience)
-	defer done()
-	for _, url := range slices.Sorted(maps.Keys(texts)) {
-		if text := l.text(url); text != "" {
-			texts[url] = &text
+	ctx, cancel := context.WithTimeout(ctx, reportPatience)
+	defer cancel()
+	for url := range texts {
+		var failed bool
+		r.inspect(tab, func(t *tabRecord) {
+			e := t.lastExchange(func(e *exchange) bool { return sameResource(e.request.URL, url) })
+			failed = e != nil && e.wentWrong()
+		})
+		if failed {
+			texts[url] = new("")
+		} else if text, err := r.Source(ctx, tab, url); err == nil {
+			texts[url] = new(strings.TrimPrefix(text, byteOrderMark))
 		}
 	}
 }
 
-// text gives a file as the browser got it, or "". Firefox counts no byte order mark.
+// text gives a file as the browser got it, or "".
 func (l *locator) text(url string) string {
 	if f := l.file(url); f != nil {
-		return strings.TrimPrefix(strings.Join(f.lines, "\n"), "\ufeff")
+		return strings.TrimPrefix(strings.Join(f.lines, "\n"), byteOrderMark)
 	}
 	return ""
 }

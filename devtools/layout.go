@@ -13,7 +13,7 @@ import (
 )
 
 // restoreTimeout bounds putting the viewport back, which outlives a cancelled call.
-const restoreTimeout = 5 * time.Second
+const restoreTimeout = 15 * time.Second
 
 // DefaultWidths are those of a phone, a tablet and a laptop.
 var DefaultWidths = []int{390, 768, 1280}
@@ -111,22 +111,28 @@ type pageView struct {
 func (v pageView) restore(ctx context.Context, tab *webdriver.Tab) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), restoreTimeout)
 	defer cancel()
-	var now pageView
-	// A person's page must follow its window again, unless it had a size of its own.
-	if info := tab.Browser().Info(); info.Headed || info.Attached {
-		if err := tab.Command(ctx, "browsingContext.setViewport", bidi.Params{"context": tab.ContextID(), "viewport": nil}, nil); err != nil {
-			return err
-		}
-		if err := tab.Call(ctx, cssScript.Func("view"), &now); err != nil {
-			return err
-		}
+	if err := tab.SetViewport(ctx, v.Size); err != nil {
+		return err
 	}
-	if now.Size != v.Size {
-		if err := tab.SetViewport(ctx, v.Size); err != nil {
+	if info := tab.Browser().Info(); info.Headed || info.Attached {
+		if err := v.followWindow(ctx, tab); err != nil {
 			return err
 		}
 	}
 	return tab.Call(ctx, cssScript.Func("scrollBack").Slow(), nil, v.Scroll)
+}
+
+// followWindow lets a person's page resize with its window again, unless it had
+// a size of its own. Firefox may never answer this from a size wider than the window.
+func (v pageView) followWindow(ctx context.Context, tab *webdriver.Tab) error {
+	if err := tab.Command(ctx, "browsingContext.setViewport", bidi.Params{"context": tab.ContextID(), "viewport": nil}, nil); err != nil {
+		return err
+	}
+	var now pageView
+	if err := tab.Call(ctx, cssScript.Func("view"), &now); err != nil || now.Size == v.Size {
+		return err
+	}
+	return tab.SetViewport(ctx, v.Size)
 }
 
 // String gives each fault on a line under its width, with the rules to blame below it.

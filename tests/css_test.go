@@ -50,6 +50,12 @@ func TestComputedCSSAndVariablesAtPhoneWidth(t *testing.T) {
 	s.fails("devtools_computed_css", args{"selector": "#nothing"}).has("Element not found")
 }
 
+func TestDesignTokensAreNoSecrets(t *testing.T) {
+	t.Parallel()
+	browsePage(t, `<style>:root { --token-color: red; --icon: url(/a.png?token=s3cr3t-value) }</style>`).
+		ok("devtools_css_variables", nil).has(`"--token-color":"red"`).lacks("s3cr3t")
+}
+
 func TestElementInfo(t *testing.T) {
 	t.Parallel()
 	s := browsePage(t, `<body style="margin:0"><button id=go data-x=1 disabled style="position:absolute;left:10.4px;top:20px;width:80px;height:30px"><b>Go</b> on</button>

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
@@ -31,7 +32,7 @@ func eachExample(t *testing.T, examples map[string]example, files pages, ask fun
 		t.Run(name, func(t *testing.T) {
 			s := s.in(t)
 			s.ok("browser_navigate", args{"url": site.URL + "/" + strings.ReplaceAll(name, " ", "-")})
-			t.Log(ask(s).has(e.want...).content())
+			ask(s).has(e.want...)
 		})
 	}
 }
@@ -49,8 +50,8 @@ func TestExplainTheCheckoutButtonInTwoCalls(t *testing.T) {
 	})
 	s := start(t)
 	s.ok("browser_open", args{"url": site.URL + "/cart"})
-	t.Log(s.explain("text=Checkout", "").has(`button "Checkout" @e`, "cannot be clicked: it has pointer-events: none",
-		"from .btn.loading { pointer-events: none } /css/cart.css:6", "beats .btn { pointer-events: auto } /css/cart.css:1", "/js/checkout.js 404").text)
+	s.explain("text=Checkout", "").has(`button "Checkout" @e`, "cannot be clicked: it has pointer-events: none",
+		"from .btn.loading { pointer-events: none } /css/cart.css:6", "beats .btn { pointer-events: auto } /css/cart.css:1", "/js/checkout.js 404")
 	if loads := site.requests("GET /c"); len(loads) != 2 {
 		t.Errorf("the page or its stylesheet was fetched again: %v", loads)
 	}
@@ -155,7 +156,6 @@ func TestExplainFollowsTheCascade(t *testing.T) {
 			s.textContent = "b{top:0}.a{color:green}\n/*# sourceMappingURL=data:application/json;base64," + btoa('`+textMap+`') + " */"</script>`, "/src/text.scss:12"),
 		"selector list": styled("h1, h2, .outer > *, .inner > p, p { color: green }", "from .inner > p { color: green }"),
 		"strict policy": shows(`<meta http-equiv=Content-Security-Policy content="default-src 'none'; style-src 'self'"><link rel=stylesheet href=/messy.css>`+p, "/messy.css:7"),
-		// Firefox refuses this sheet for its type, so its rule cannot be the one.
 		"refused sheet": shows("<link rel=stylesheet href="+serve(t, pages{"/x": "p { color: red }"}).otherSite()+"/x>"+p, "color: rgb(0, 0, 0) (browser default)"),
 		"unknown": styled("@namespace h url(http://www.w3.org/1999/xhtml); h|p#x { color: green } p { color: red }",
 			"source unknown: the strongest rule found does not give this value\n  candidate p { color: red }"),
@@ -176,10 +176,25 @@ func TestExplainInAFrame(t *testing.T) {
 
 func TestExplainWithAStylesheetThatCannotBeRead(t *testing.T) {
 	t.Parallel()
-	missing := closedPort(t) + "/theme.css"
-	s := browsePage(t, "<link rel=stylesheet href="+missing+"><style>p { color: green }</style><p>Text")
-	s.explain("p", "color").has("from p { color: green } /:1")
-	t.Log(s.explain("p", "top").text)
+	var served atomic.Bool
+	cdn := serve(t, pages{"/once.css": func(w http.ResponseWriter, r *http.Request) {
+		if served.Swap(true) {
+			http.NotFound(w, r)
+		} else {
+			respond(http.StatusOK, "text/css", "p { color: red; top: 1px }")(w, r)
+		}
+	}}).otherSite()
+	site := serve(t, pages{
+		"/":       "<link rel=stylesheet href=" + cdn + "/once.css><style>p { color: green }</style><p>Text",
+		"/failed": "<link rel=stylesheet href=" + closedPort(t) + "/theme.css><p>Text",
+	})
+	s := start(t)
+	s.ok("browser_open", args{"url": site.URL + "/failed"})
+	s.explain("p", "top").has("top: auto (browser default)").lacks("could not be read")
+
+	s.ok("browser_navigate", args{"url": "/"})
+	s.ok("devtools_clear", nil)
+	s.explain("p", "color, top").has("from p { color: green }", "top: 1px, source unknown", "could not be read: "+cdn+"/once.css")
 }
 
 func TestExplainShorthandsAndLogicalProperties(t *testing.T) {

@@ -64,7 +64,7 @@ var _ = define(spec{
 	if err != nil {
 		return err
 	}
-	return c.JSON(values)
+	return c.cssValues(values)
 })
 
 var _ = define(spec{
@@ -99,5 +99,16 @@ var _ = define(spec{
 	if len(unread) > 0 {
 		values["unread_stylesheets"] = strings.Join(unread, " ")
 	}
-	return c.JSON(values)
+	return c.cssValues(values)
 })
+
+// cssValues replies with JSON whose names and values are masked apart: a name such as --token-color marks no secret.
+func (c *call) cssValues(values map[string]string) error {
+	masked := make(map[string]string, len(values))
+	for name, value := range values {
+		masked[c.masker.Text(name)] = c.masker.Text(value)
+	}
+	encoded, err := encodeJSON(masked)
+	c.data = markUntrusted(encoded)
+	return err
+}
