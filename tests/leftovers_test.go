@@ -18,11 +18,13 @@ func (s *server) awaitExit() {
 	eventually(s.t, "the server and all it started are gone", func() bool { return len(s.processes()) == 0 })
 }
 
+var profilePattern = regexp.MustCompile(` --?profile (\S+)`)
+
 // profileInUse reads the profile's folder from Firefox's command line.
 func (s *server) profileInUse() string {
 	s.t.Helper()
 	for _, p := range s.processes() {
-		if match := regexp.MustCompile(` --?profile (\S+)`).FindStringSubmatch(p.command); match != nil && isFirefox(p.command) {
+		if match := profilePattern.FindStringSubmatch(p.command); match != nil && isFirefox(p.command) {
 			return match[1]
 		}
 	}

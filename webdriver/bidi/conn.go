@@ -36,13 +36,21 @@ type Conn struct {
 }
 
 type message struct {
-	Type    string          `json:"type"`
-	ID      uint64          `json:"id"`
-	Method  string          `json:"method"`
-	Params  json.RawMessage `json:"params"`
-	Result  json.RawMessage `json:"result"`
-	Error   ErrorCode       `json:"error"`
-	Message string          `json:"message"`
+	Type    string    `json:"type"`
+	ID      uint64    `json:"id"`
+	Method  string    `json:"method"`
+	Params  slice     `json:"params"`
+	Result  slice     `json:"result"`
+	Error   ErrorCode `json:"error"`
+	Message string    `json:"message"`
+}
+
+// slice is json.RawMessage without the copy, since a message can be many megabytes.
+type slice []byte
+
+func (s *slice) UnmarshalJSON(data []byte) error {
+	*s = data
+	return nil
 }
 
 // Dial connects to a BiDi endpoint. ctx bounds the handshake only.
@@ -170,7 +178,7 @@ func (c *Conn) deliver(data []byte) error {
 	if err != nil || listener == nil {
 		return err
 	}
-	event, err := decodeEvent(m.Method, m.Params)
+	event, err := decodeEvent(m.Method, json.RawMessage(m.Params))
 	if err == nil {
 		(*listener)(event)
 	}
