@@ -140,7 +140,8 @@ func (s *server) kill(matches func(command string) bool) {
 	}
 }
 
-func isFirefox(command string) bool { return strings.Contains(command, "--remote-debugging-port") }
+func isGeckodriver(command string) bool { return strings.Contains(command, "--connect-existing") }
+func isFirefox(command string) bool     { return strings.Contains(command, "--remote-debugging-port") }
 func isContentProcess(command string) bool {
 	return strings.HasSuffix(strings.TrimSpace(command), " tab")
 }

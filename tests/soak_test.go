@@ -134,7 +134,7 @@ func (s *server) killAtRandom(random *rand.Rand, profiles *sync.Map) int64 {
 		if match := profilePattern.FindStringSubmatch(p.command); match != nil && isFirefox(p.command) {
 			profiles.Store(match[1], nil)
 			victims = append(victims, p, p, p, p)
-		} else if isContentProcess(p.command) || strings.Contains(p.command, "--websocket-port") {
+		} else if isContentProcess(p.command) || isGeckodriver(p.command) {
 			victims = append(victims, p)
 		}
 	}

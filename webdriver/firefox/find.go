@@ -37,7 +37,7 @@ func Find(binary string) (string, error) {
 // geckodriver, which is not an error. A wrong path is one.
 func FindGeckodriver(path string) (found, source string, err error) {
 	source = "option"
-	if path == "" {
+	if path == "" || path == env("GECKODRIVER_PATH") {
 		path, source = env("GECKODRIVER_PATH"), "GECKODRIVER_PATH"
 	}
 	if path == "" {
