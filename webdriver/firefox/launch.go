@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"mcp-server-webdriver/webdriver/bidi"
 )
 
 const (
@@ -90,16 +92,35 @@ func (s *Session) launchTemporary(ctx context.Context, st store, run runDir, o O
 	if _, err := s.start(ctx, temporaryPlan(run, o)); err != nil {
 		return err
 	}
+	if err := s.leaveStartPage(ctx); err != nil {
+		return err
+	}
 	if !t.fits(run.profile()) {
 		finishTemplate = t.renewInBackground()
 	}
 	return nil
 }
 
+// startPage is not plain about:blank, for which Firefox gives the focus to the address
+// bar. The tab's pages would then never get focus, blur or change events.
+const startPage = "about:blank#start"
+
+// leaveStartPage leaves no entry in the tab's history.
+func (s *Session) leaveStartPage(ctx context.Context) error {
+	tabs, err := topContexts(ctx, s.Conn)
+	for _, tab := range tabs {
+		if tab.URL == startPage {
+			params := bidi.Params{"expression": "history.replaceState(null, '', 'about:blank')", "target": bidi.Params{"context": tab.Context}, "awaitPromise": false}
+			err = s.Conn.Call(ctx, "script.evaluate", params, nil)
+		}
+	}
+	return err
+}
+
 func temporaryPlan(run runDir, o Options) plan {
 	o.Prefs = merged(drivenPrefs, disposablePrefs, temporaryPrefs, o.Prefs)
 	// The template may be a newer build's, if Firefox was replaced by an older one.
-	return plan{Options: o, run: run, profile: run.profile(), args: []string{"--allow-downgrade", "about:blank"}}
+	return plan{Options: o, run: run, profile: run.profile(), args: []string{"--allow-downgrade", startPage}}
 }
 
 func (s *Session) launchCopy(ctx context.Context, run runDir, profile string, o Options) error {
@@ -107,8 +128,11 @@ func (s *Session) launchCopy(ctx context.Context, run runDir, profile string, o 
 		return fmt.Errorf("copy the profile %s: %w", profile, err)
 	}
 	o.Prefs = merged(withoutRecommended, drivenPrefs, disposablePrefs, o.Prefs)
-	_, err := s.start(ctx, plan{Options: o, run: run, profile: run.profile(), args: []string{"about:blank"}})
-	return err
+	_, err := s.start(ctx, plan{Options: o, run: run, profile: run.profile(), args: []string{startPage}})
+	if err != nil {
+		return err
+	}
+	return s.leaveStartPage(ctx)
 }
 
 func (s *Session) launchInPlace(ctx context.Context, run runDir, profile string, o Options) error {
