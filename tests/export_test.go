@@ -104,7 +104,10 @@ func TestExportReplaysEveryKindOfAction(t *testing.T) {
 	s.ok("browser_switch_frame", args{"selector": "iframe"})
 	s.click("button")
 	s.ok("browser_switch_frame", nil)
-	s.ok("browser_execute_js", args{"script": "await tell('script');\nreturn `ok`"})
+	s.ok("browser_set_storage", args{"storage": "session", "key": "kept", "value": "1"})
+	s.ok("browser_set_storage", args{"storage": "session", "key": "removed", "value": "2"})
+	s.ok("browser_clear_storage", args{"storage": "session", "key": "removed"})
+	s.ok("browser_execute_js", args{"script": "await tell(JSON.stringify(sessionStorage));\nreturn `ok`"})
 	s.ok("browser_scroll", args{"y": 20, "by": true})
 	s.ok("browser_set_cookie", args{"name": "plan", "value": "gold"})
 	popup := s.click(page.ref(`"Help"`)).match(`tab=(t\d+)`)
@@ -146,11 +149,12 @@ func TestExportKeepsSecretsOutAndNamesOmissions(t *testing.T) {
 	s.fill("#late", "late-s3cret")
 	s.ok("browser_execute_js", args{"script": `return document.querySelector("#late").value === "late-s3cret"`})
 	s.click(s.snapshot().ref(`"Twin"`))
+	s.ok("browser_emulate", args{"locale": "de-DE"})
 
 	const omission = "Not exported: browser_click, because no selector tells its element from another."
 	_, shown := s.exportedTest()
 	shown.lacks("t0ken", "zq7", "§", "¤", "plain words", "9183", "s3cret").
-		has(`"/?page=2&access_token=" + browsertest.Secret(t, "TEST_SECRET_ACCESS_TOKEN") + "&tab=x"`, "\n"+omission, "// "+omission)
+		has(`"/?page=2&access_token=" + browsertest.Secret(t, "TEST_SECRET_ACCESS_TOKEN") + "&tab=x"`, "\n"+omission, "// "+omission, "// Not exported: browser_emulate")
 
 	s.fails("devtools_export_test", args{"save_path": "test.go"}).has("_test.go")
 	s.fails("devtools_export_test", args{"save_path": "../outside_test.go", "clear": true}).has("Refused")

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"mcp-server-webdriver/devtools"
 	"mcp-server-webdriver/internal/mask"
 	"mcp-server-webdriver/webdriver"
 )
@@ -153,18 +154,20 @@ var translators = map[string]func(*draft, actionArgs) []step{
 		return d.inFrame(code+"})", args...)
 	},
 	"browser_set_storage": func(d *draft, in actionArgs) []step {
-		return d.inFrame("SetStorage("+storageCode(in)+", %s, %s)", in.Key, &typed{value: in.Value, Purpose: webdriver.Purpose{Name: in.Key}})
+		return d.onStorage("SetStorage(AREA, %s, %s)", in.Key, &typed{value: in.Value, Purpose: webdriver.Purpose{Name: in.Key}})
 	},
 	"browser_clear_storage": func(d *draft, in actionArgs) []step {
-		return d.inFrame("ClearStorage("+storageCode(in)+", %s)", in.Key)
+		return d.onStorage("ClearStorage(AREA, %s)", in.Key)
 	},
 }
 
-func storageCode(in actionArgs) string {
-	if strings.HasPrefix(strings.ToLower(in.Storage), "s") {
-		return "webdriver.SessionStorage"
+func (d *draft) onStorage(code string, args ...any) []step {
+	kind, err := storageNamed(d.in.Storage, writableStorage)
+	if err != nil {
+		return []step{{omitted: d.tool.Name + " on what is neither local nor session storage"}}
 	}
-	return "webdriver.LocalStorage"
+	area := map[bool]string{true: "webdriver.SessionStorage", false: "webdriver.LocalStorage"}[kind == devtools.SessionStorage]
+	return d.inFrame(strings.Replace(code, "AREA", area, 1), args...)
 }
 
 // path has no selector for a whole page. If there is no path, it returns the step that says so.
