@@ -122,12 +122,14 @@ func (seen evidence) link(all []*problem) {
 			p.cause = scripts[urlInMessage.FindString(text)]
 		case brokenScript != nil && (strings.Contains(text, "ReferenceError") || strings.Contains(text, "window.")):
 			p.cause = brokenScript
-		default:
-			p.cause = lastCall(calls, m, (*exchange).wentWrong)
+		case strings.HasPrefix(text, "TypeError: NetworkError"):
 			// This only echoes a request that failed, was refused, or was called off because the page was left.
-			if strings.HasPrefix(text, "TypeError: NetworkError") && (p.cause != nil || m.time.Sub(refused) < reactionTime || !wasOnPage) {
+			if lastCall(calls, m, (*exchange).wentWrong) != nil || m.time.Sub(refused) < reactionTime || !wasOnPage {
 				p.wanted = false
 			}
+		// If another call has just gone well, the error may as well be about that one's data.
+		case lastCall(calls, m, func(e *exchange) bool { return !e.wentWrong() }) == nil:
+			p.cause = lastCall(calls, m, (*exchange).wentWrong)
 		}
 	}
 }
