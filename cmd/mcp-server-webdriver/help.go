@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/pflag"
@@ -32,7 +33,9 @@ func printHelp(w io.Writer, c command, flags *pflag.FlagSet) {
 	if !isRoot {
 		name = tools.Name + " " + name
 	}
-	fmt.Fprintf(w, "%s.\n\nUsage: %s %s\n\nFlags:\n%s", c.summary, name, c.usage, flags.FlagUsagesWrapped(helpWidth))
+	const switchValues = "[=true|false]"
+	usages := strings.ReplaceAll(flags.FlagUsagesWrapped(helpWidth), switchValues, strings.Repeat(" ", len(switchValues)))
+	fmt.Fprintf(w, "%s.\n\nUsage: %s %s\n\nFlags:\n%s", c.summary, name, c.usage, usages)
 	if !isRoot {
 		return
 	}
