@@ -4,6 +4,9 @@ package tests
 
 import (
 	"bufio"
+	"bytes"
+	binaryenc "encoding/binary"
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -48,7 +51,21 @@ func freePortNumber(t testing.TB) string {
 	return strings.TrimPrefix(closedPort(t), "http://127.0.0.1:")
 }
 
-func newPerson(t *testing.T, content pages) *person {
+// saveTabs writes the session that Firefox restores, with the first tab in front.
+func saveTabs(t *testing.T, profile string, urls []string) {
+	var tabs []args
+	for _, url := range urls {
+		tabs = append(tabs, args{"index": 1, "lastAccessed": 1e12, "entries": []args{{"url": url, "title": "Saved", "triggeringPrincipal_base64": `{"3":{}}`}}})
+	}
+	session, _ := json.Marshal(args{"version": []any{"sessionrestore", 1}, "windows": []args{{"tabs": tabs, "selected": 1}}})
+	// One LZ4 block, of literals only.
+	file := append(binaryenc.LittleEndian.AppendUint32([]byte("mozLz40\x00"), uint32(len(session))), 0xf0)
+	extra := len(session) - 15
+	putFile(t, filepath.Join(profile, "sessionstore.jsonlz4"), string(slices.Concat(file, bytes.Repeat([]byte{255}, extra/255), []byte{byte(extra % 255)}, session)))
+}
+
+// newPerson's other tabs are a draft, a file and an about: page. With onDemand, Firefox leaves them unloaded.
+func newPerson(t *testing.T, content pages, onDemand bool) *person {
 	display := virtualDisplay(t)
 	p := &person{household: newHousehold(t), port: freePortNumber(t), orders: make(chan string), answers: make(chan string, 1)}
 	content["/inbox"] = obedientPage
@@ -71,12 +88,13 @@ func newPerson(t *testing.T, content pages) *person {
 	}
 	putFile(t, filepath.Join(root, "profiles.ini"), "[Profile0]\nName=daily\nIsRelative=1\nPath=daily\n")
 	diary := putFile(t, filepath.Join(p.dir, "diary.html"), "<title>Dear diary</title>My secret")
+	saveTabs(t, p.profile, []string{p.site.URL + "/inbox", p.site.URL + "/draft", "file://" + diary, "about:license"})
 	nowhere, _ := strconv.Atoi(freePortNumber(t))
 	var prefs strings.Builder
 	for name, value := range map[string]any{
-		"browser.startup.homepage":                 p.site.URL + "/inbox|" + p.site.URL + "/draft|file://" + diary + "|about:license",
-		"browser.startup.homepage_override.mstone": "ignore", "browser.startup.firstrunSkipsHomepage": false,
-		"browser.aboutwelcome.enabled": false, "browser.preonboarding.enabled": false, "termsofuse.bypassNotification": true,
+		"browser.startup.page": 3, "browser.sessionstore.restore_on_demand": onDemand,
+		"browser.startup.homepage_override.mstone": "ignore",
+		"browser.aboutwelcome.enabled":             false, "browser.preonboarding.enabled": false, "termsofuse.bypassNotification": true,
 		"browser.shell.checkDefaultBrowser": false, "datareporting.policy.dataSubmissionEnabled": false,
 		"browser.download.folderList": 2, "browser.download.dir": p.dir, "browser.download.alwaysOpenPanel": false,
 		// Nothing leaves loopback.
@@ -145,14 +163,14 @@ func TestAttachToAPersonsBrowser(t *testing.T) {
 	t.Parallel()
 	content := pages{
 		"/draft": `<title>Draft</title><textarea></textarea><script>onbeforeunload = e => e.preventDefault()</script>`,
-		"/shop": `<title>Shop</title><input id=q><button id=go onclick="fetch('/missing').then(() => out.textContent = 'found ' + q.value)">Go</button><p id=out></p>
+		"/shop": `<title>Shop</title><input id=q onfocus="this.title = 'in'" onblur="this.title += ' out'"><input id=other><button id=go onclick="fetch('/missing').then(() => out.textContent = 'found ' + q.value)">Go</button><p id=out></p>
 			<input type=file hidden id=file onchange="out.textContent = files[0].name + files[0].size"><button id=pick onclick="file.click()">Pick</button><a id=more href="?popup" target=_blank>More</a>`,
 		"/report.csv": respond(200, "text/csv", "a,b", "Content-Disposition", "attachment"),
 		"/locked":     respond(http.StatusUnauthorized, "text/html", "Who are you?", "WWW-Authenticate", `Basic realm="x"`),
 	}
 	var p *person
 	content["/to-control"] = func(w http.ResponseWriter, r *http.Request) { redirect("http://127.0.0.1:"+p.port)(w, r) }
-	p = newPerson(t, content)
+	p = newPerson(t, content, false)
 	p.tell("[innerWidth, innerHeight]")
 	size := p.answer()
 	p.tell(`document.addEventListener("visibilitychange", () => window.wasHidden = true)`)
@@ -190,6 +208,8 @@ func TestAttachToAPersonsBrowser(t *testing.T) {
 	t.Log("actions work in the background, and the person's tab is as it was")
 	writer.ok("browser_open", args{"url": shop + "?writer"})
 	writer.fill("#q", "tea")
+	writer.fill("#other", "cake")
+	writer.expect("q.title", `"in out"`)
 	writer.click("#go").has("found tea", "/missing 404")
 	note := putFile(t, filepath.Join(writer.dir, "note.txt"), "hello")
 	writer.ok("browser_upload_file", args{"selector": "#file", "path": note}).has("note.txt5")
@@ -265,16 +285,33 @@ func TestAttachToAPersonsBrowser(t *testing.T) {
 
 	t.Log("a daemon that hangs or is killed holds up none of the person's requests")
 	s.ok("browser_open", args{"url": shop})
-	// The person is asked for the password, so the request neither fails nor gets its 401.
-	p.sees("Promise.race([fetch('/locked').then(r => r.status), new Promise(done => setTimeout(done, 1000, 'asking'))])", "asking")
+	s.ok("browser_execute_js", args{"tab": draft, "script": "fetch('/locked?draft').finally(() => navigator.sendBeacon('/unasked'))"})
+	eventually(t, "the site had asked for a password", func() bool { return len(p.site.requests("GET /locked?draft")) > 0 })
 	p.signalDaemon(syscall.SIGSTOP)
 	p.sees("fetch('/shop').then(r => r.status)", "200")
 	p.signalDaemon(syscall.SIGKILL)
 	p.sees("fetch('/shop').then(r => r.status)", "200")
 	s.fails("browser_tabs", nil).has("Firefox must restart")
 	s.fails("browser_tabs", nil).has("Firefox must restart")
+	if len(p.site.requests("POST /unasked")) > 0 {
+		t.Error("HTTP authentication in the person's tab was not left to them")
+	}
 	if containers, _ := os.ReadFile(filepath.Join(p.profile, "containers.json")); strings.Contains(string(containers), "remote") {
 		t.Errorf("a session's container is left: %s", containers)
+	}
+}
+
+func TestArrangeAPersonsUnloadedTabs(t *testing.T) {
+	t.Parallel()
+	p := newPerson(t, pages{}, true)
+	s := p.start("--attach", p.port, writable, "--toolset", "full")
+	draft := s.ok("browser_arrange_tabs", nil).has("2001-09-09", `"url":"file:"`).lacks("diary", "/inbox").match(`"(u\d+)","url":"[^"]*/draft"`)
+	inbox := s.tabAt("/inbox").Tab
+	s.arranged(args{"tabs": inbox + "," + draft, "group": "Mail", "color": "red"},
+		tabPlace{Tab: inbox, Group: "Mail", Color: "red"}, tabPlace{Tab: draft, Index: 1, Group: "Mail", Color: "red"})
+	s.fails("browser_arrange_tabs", args{"tabs": "u999", "index": 0}).has("no unloaded tab u999")
+	if loaded := p.site.requests("GET /draft"); len(loaded) > 0 {
+		t.Error("arranging loaded the tab")
 	}
 }
 

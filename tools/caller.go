@@ -95,16 +95,24 @@ func (c *caller) tabNamed(in *instance, name string) (*webdriver.Tab, error) {
 	return nil, problemf("There is no tab %.40q. The tabs are %s", name, strings.Join(names, ", "))
 }
 
-// tabsNamed reads a list such as "t2,t3".
+// tabNamesIn reads a list such as "t2,t3", and drops repeats.
+func tabNamesIn(list string) (names []string) {
+	seen := map[string]bool{}
+	for name := range strings.FieldsFuncSeq(strings.ToLower(list), func(r rune) bool { return strings.ContainsRune(`, "[]`, r) }) {
+		if !seen[name] {
+			names, seen[name] = append(names, name), true
+		}
+	}
+	return names
+}
+
 func (c *caller) tabsNamed(in *instance, list string) (tabs []*webdriver.Tab, err error) {
-	for name := range strings.FieldsFuncSeq(list, func(r rune) bool { return strings.ContainsRune(`, "[]`, r) }) {
+	for _, name := range tabNamesIn(list) {
 		tab, err := c.tabNamed(in, name)
 		if err != nil {
 			return nil, err
 		}
-		if !slices.Contains(tabs, tab) {
-			tabs = append(tabs, tab)
-		}
+		tabs = append(tabs, tab)
 	}
 	return tabs, nil
 }

@@ -166,8 +166,12 @@ func checkMayRead(ctx context.Context, tab *webdriver.Tab) error {
 // glance is [webdriver.Tab.Glance], but gives only the scheme of a page that may not be read.
 func glance(ctx context.Context, tab *webdriver.Tab) (at webdriver.Location, answered bool) {
 	if checkMayRead(ctx, tab) != nil {
-		scheme, _, _ := strings.Cut(tab.URL(), ":")
-		return webdriver.Location{URL: scheme + ":", Title: "(refused by the URL policy)"}, true
+		return withheld(tab.URL()), true
 	}
 	return tab.Glance(ctx)
+}
+
+func withheld(url string) webdriver.Location {
+	scheme, _, _ := strings.Cut(url, ":")
+	return webdriver.Location{URL: scheme + ":", Title: "(refused by the URL policy)"}
 }

@@ -59,9 +59,40 @@ type Place struct {
 	Color  string `json:"color,omitempty"`
 }
 
+// UnloadedTab is a tab that Firefox has restored but not loaded, which WebDriver cannot see.
+type UnloadedTab struct {
+	ID         UnloadedID
+	URL, Title string
+	LastUsed   time.Time
+	Place
+}
+
+// UnloadedID names an [UnloadedTab] until that is loaded or Firefox quits.
+type UnloadedID int
+
+// Arrangeable is a [*Tab] or an [UnloadedID].
+type Arrangeable interface {
+	// Name is "t1" or "u1".
+	Name() string
+	arrangeable()
+}
+
+// Name implements [Arrangeable].
+func (id UnloadedID) Name() string { return fmt.Sprintf("u%d", int(id)) }
+func (UnloadedID) arrangeable()    {}
+func (*Tab) arrangeable()          {}
+
+// UnloadedTabs lists them, in the order of their windows' strips.
+func (b *Browser) UnloadedTabs(ctx context.Context) (tabs []UnloadedTab, err error) {
+	b.addonUse.Lock()
+	defer b.addonUse.Unlock()
+	err = b.askAddon(ctx, "tabGroups", bidi.Params{}, &tabs)
+	return tabs, err
+}
+
 // ArrangeTabs groups, pins and moves tabs, and returns where each is then. That
 // may not be where it was asked to go: pinned tabs come first, and a group stays together.
-func (b *Browser) ArrangeTabs(ctx context.Context, tabs []*Tab, a Arrangement) (places []Place, err error) {
+func (b *Browser) ArrangeTabs(ctx context.Context, tabs []Arrangeable, a Arrangement) (places []Place, err error) {
 	switch {
 	case len(tabs) == 0:
 		return nil, failure(ErrInvalid, "Name at least one tab")
@@ -85,13 +116,14 @@ func (b *Browser) ArrangeTabs(ctx context.Context, tabs []*Tab, a Arrangement) (
 
 // tabAddress is the TabAddress of page/addon.entry.ts.
 type tabAddress struct {
-	URL string `json:"url"`
-	Nth int    `json:"nth"`
-	Of  int    `json:"of"`
+	ID  UnloadedID `json:"id,omitempty"`
+	URL string     `json:"url"`
+	Nth int        `json:"nth"`
+	Of  int        `json:"of"`
 }
 
 // addressesOf counts on Firefox listing tabs in the order of their strips, as it does for add-ons.
-func (b *Browser) addressesOf(ctx context.Context, tabs []*Tab) ([]tabAddress, error) {
+func (b *Browser) addressesOf(ctx context.Context, tabs []Arrangeable) ([]tabAddress, error) {
 	var tree struct{ Contexts []bidi.ContextInfo }
 	if err := b.Command(ctx, "browsingContext.getTree", bidi.Params{"maxDepth": 0}, &tree); err != nil {
 		return nil, err
@@ -101,7 +133,12 @@ func (b *Browser) addressesOf(ctx context.Context, tabs []*Tab) ([]tabAddress, e
 		byURL[info.URL], urls[info.Context] = append(byURL[info.URL], info.Context), info.URL
 	}
 	addresses := make([]tabAddress, len(tabs))
-	for i, tab := range tabs {
+	for i, named := range tabs {
+		tab, loaded := named.(*Tab)
+		if !loaded {
+			addresses[i].ID = named.(UnloadedID)
+			continue
+		}
 		url, open := urls[tab.id]
 		if !open {
 			return nil, failure(ErrTabClosed, "Tab %s has closed", tab.name)

@@ -35,6 +35,12 @@ type connection struct {
 	socket  net.Conn
 	session *mcp.ClientSession
 	ended   context.Context
+	browser string // the address that it attaches to, if any
+}
+
+func (c *connection) close() {
+	_ = c.socket.Close()
+	<-c.ended.Done()
 }
 
 // NewLink connects to nothing yet. Every path in its arguments must be absolute.
@@ -47,7 +53,7 @@ func (l *Link) Close() {
 	l.turn <- struct{}{}
 	defer func() { <-l.turn }()
 	if l.connection != nil {
-		_ = l.connection.socket.Close()
+		l.connection.close()
 	}
 }
 
@@ -62,12 +68,17 @@ func (l *Link) Call(ctx context.Context, tool string, arguments json.RawMessage)
 	result, err := c.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
 	switch {
 	case err == nil:
+		if result.IsError && c.browser != "" && ctx.Err() == nil {
+			// Firefox may have quit, and may come back on another port.
+			if _, err := firefox.Locate(ctx, c.browser); err != nil {
+				c.close()
+			}
+		}
 		return result, nil
 	case ctx.Err() != nil:
 		return nil, errors.New("the daemon that holds the browser did not answer in time. The call may have taken effect in part")
 	}
-	_ = c.socket.Close()
-	<-c.ended.Done()
+	c.close()
 	next := "Its tabs and logins are gone; the next call starts it again"
 	if l.hello.Settings.Attach {
 		next = "If it was killed, Firefox must restart before anything can attach again"
@@ -190,5 +201,5 @@ func (p place) greet(ctx context.Context, h hello) (c *connection, err error) {
 	}
 	ended, end := context.WithCancel(context.Background())
 	go func() { _ = session.Wait(); end() }()
-	return &connection{socket, session, ended}, nil
+	return &connection{socket, session, ended, h.Settings.AttachAddress}, nil
 }

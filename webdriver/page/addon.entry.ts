@@ -9,6 +9,8 @@ interface Tab {
   pinned: boolean;
   discarded: boolean;
   url: string;
+  title: string;
+  lastAccessed: number;
 }
 
 interface Group {
@@ -19,7 +21,7 @@ interface Group {
 
 declare const browser: {
   tabs: {
-    query(filter: { title?: string }): Promise<Tab[]>;
+    query(filter: { title?: string; discarded?: boolean }): Promise<Tab[]>;
     get(id: number): Promise<Tab>;
     update(id: number, change: { pinned: boolean }): Promise<Tab>;
     move(ids: number[], to: { windowId: number; index: number }): Promise<unknown>;
@@ -39,6 +41,8 @@ declare const browser: {
 
 /** WebDriver and add-ons number tabs differently, so a tab is told as the nth of those with its URL. */
 interface TabAddress {
+  /** An unloaded tab has only this number, the add-ons' own. */
+  id?: number;
   url: string;
   nth: number;
   of: number;
@@ -56,9 +60,14 @@ interface Arrangement {
 const noGroup = -1;
 
 async function findTabs(addresses: TabAddress[], mailbox: Tab): Promise<Tab[]> {
-  const all = (await browser.tabs.query({})).filter((tab) => !tab.discarded && tab.id !== mailbox.id);
-  return addresses.map(({ url, nth, of }) => {
-    const alike = all.filter((tab) => tab.url === url);
+  const all = (await browser.tabs.query({})).filter((tab) => tab.id !== mailbox.id);
+  return addresses.map(({ id, url, nth, of }) => {
+    if (id) {
+      const unloaded = all.find((tab) => tab.discarded && tab.id === id);
+      if (!unloaded) throw new Error(`there is no unloaded tab u${id}, and nothing was changed`);
+      return unloaded;
+    }
+    const alike = all.filter((tab) => !tab.discarded && tab.url === url);
     if (alike.length !== of) throw new Error("a tab is loading, or is in a private window, and nothing was changed");
     return alike[nth];
   });
@@ -79,20 +88,24 @@ async function arrange(wanted: Arrangement, mailbox: Tab) {
     await browser.tabGroups.update(id, { title: wanted.group, color: wanted.color });
   }
   const spare = await browser.tabs.get(mailbox.id);
-  return Promise.all(
-    tabIds.map(async (id) => {
-      const tab = await browser.tabs.get(id);
-      const group = tab.groupId === noGroup ? undefined : await browser.tabGroups.get(tab.groupId);
-      const index = tab.index - Number(tab.windowId === spare.windowId && tab.index > spare.index);
-      return { index, pinned: tab.pinned, group: group?.title, color: group?.color };
-    }),
-  );
+  return Promise.all(tabIds.map(async (id) => placeOf(await browser.tabs.get(id), spare)));
+}
+
+async function placeOf(tab: Tab, mailbox: Tab) {
+  const group = tab.groupId === noGroup ? undefined : await browser.tabGroups.get(tab.groupId);
+  const index = tab.index - Number(tab.windowId === mailbox.windowId && tab.index > mailbox.index);
+  return { index, pinned: tab.pinned, group: group?.title, color: group?.color };
+}
+
+async function listUnloaded(mailbox: Tab) {
+  const tabs = await browser.tabs.query({ discarded: true });
+  return Promise.all(tabs.map(async (tab) => ({ id: tab.id, url: tab.url, title: tab.title, lastUsed: new Date(tab.lastAccessed), ...(await placeOf(tab, mailbox)) })));
 }
 
 interface Request {
   mailbox: string;
   arrange?: Arrangement;
-  history: Parameters<typeof browser.history.search>[0];
+  history?: Parameters<typeof browser.history.search>[0];
 }
 
 async function findMailbox(title: string): Promise<Tab> {
@@ -107,7 +120,9 @@ export async function answer(request: Request) {
   const mailbox = await findMailbox(request.mailbox);
   let reply: object;
   try {
-    reply = { result: await (request.arrange ? arrange(request.arrange, mailbox) : browser.history.search(request.history)) };
+    if (request.arrange) reply = { result: await arrange(request.arrange, mailbox) };
+    else if (request.history) reply = { result: await browser.history.search(request.history) };
+    else reply = { result: await listUnloaded(mailbox) };
   } catch (error) {
     reply = { error: (error as Error).message };
   }

@@ -135,9 +135,11 @@ export function focus(element: Element | null, action: number): WithReferences<s
 function takeFocus(element: Element): void {
   requireEnabled(element);
   const hasFocus = () => contains(element, focusedElement() ?? document.documentElement);
-  if (!hasFocus()) focusInView(element);
-  if (!hasFocus() && shadowOf(element)) focusInView(queryAll("input, textarea, select, button, [tabindex]", element).find(isVisible));
-  if (element === document.body) (focusedElement() as HTMLElement | null)?.blur();
+  announcingFocus(() => {
+    if (!hasFocus()) focusInView(element);
+    if (!hasFocus() && shadowOf(element)) focusInView(queryAll("input, textarea, select, button, [tabindex]", element).find(isVisible));
+    if (element === document.body) (focusedElement() as HTMLElement | null)?.blur();
+  });
   const label = element instanceof HTMLLabelElement && element.control === focusedElement();
   if (hasFocus() || label || element === document.body) return;
   const holder = focusedElement();
@@ -145,7 +147,25 @@ function takeFocus(element: Element): void {
 }
 
 export function blur(element: HTMLElement): void {
-  element.blur();
+  announcingFocus(() => element.blur());
+}
+
+/** Forms validate on focus events, which Firefox withholds in a background tab of a person's browser. */
+function announcingFocus(move: () => void): void {
+  const from = focusedElement();
+  const listening = new AbortController();
+  for (const type of ["focus", "blur"]) addEventListener(type, () => listening.abort(), { capture: true, signal: listening.signal });
+  move();
+  const to = focusedElement();
+  const announced = listening.signal.aborted || document.hasFocus();
+  listening.abort();
+  if (announced || from === to) return;
+  const fire = (target: Element | null, type: string, bubbles: boolean, relatedTarget: Element | null) =>
+    target !== document.body && target?.dispatchEvent(new FocusEvent(type, { bubbles, composed: true, relatedTarget }));
+  fire(from, "blur", false, to);
+  fire(from, "focusout", true, to);
+  fire(to, "focus", false, from);
+  fire(to, "focusin", true, from);
 }
 
 /** Focuses a field and selects all that it holds, or puts the caret after it. */
