@@ -111,3 +111,9 @@ func TestReportThatCannotRun(t *testing.T) {
 	}
 	runReport(t, 3, closedPort(t)).has("could not be loaded", "refused")
 }
+
+func TestReportOnAPageThatFreezes(t *testing.T) {
+	t.Parallel()
+	site := serve(t, pages{"/": "<p>Text<script>setTimeout(() => { for (;;); }, 500)</script>"})
+	runReport(t, 1, site.URL, "--wait", "2s").has(site.URL, "The page is frozen")
+}

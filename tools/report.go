@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -73,9 +74,11 @@ func (h *Host) diagnose(ctx context.Context, v Visit) (d Diagnosis, err error) {
 	}
 	tab := in.browser.Tabs()[0]
 	outcome, err := v.load(ctx, tab)
-	if err != nil {
+	fatal := fatalFinding(err)
+	if err != nil && fatal == nil {
 		return d, err
 	}
+	outcome.URL = cmp.Or(outcome.URL, v.URL)
 	ctx, cancel := v.bounded(ctx)
 	defer cancel()
 	// From any time, so that errors count also on a page that moved on to another.
@@ -83,6 +86,7 @@ func (h *Host) diagnose(ctx context.Context, v Visit) (d Diagnosis, err error) {
 	if err != nil {
 		return d, err
 	}
+	report.Findings = append(fatal, report.Findings...)
 	d.Page, d.Requests = h.masker.Text(locationLine(outcome)), in.recorder.Counts(tab).Requests
 	for _, finding := range report.Findings {
 		d.Findings = append(d.Findings, DiagnosedFinding{finding.Kind, h.masker.Text(finding.String())})
@@ -121,10 +125,25 @@ func (v Visit) load(ctx context.Context, tab *webdriver.Tab) (webdriver.Outcome,
 	}
 	select {
 	case <-time.After(v.Linger):
-		return outcome, nil
 	case <-ctx.Done():
 		return outcome, context.Cause(ctx)
 	}
+	// A page that has frozen meanwhile is as silent as one that is well.
+	if _, err := tab.Location(ctx); fatalFinding(err) != nil {
+		return outcome, err
+	}
+	return outcome, nil
+}
+
+// fatalFinding turns an error that is the page's own fault into a finding.
+func fatalFinding(err error) []devtools.Finding {
+	switch {
+	case errors.Is(err, webdriver.ErrStuck):
+		return []devtools.Finding{{Kind: "frozen", Text: "The page is frozen: a script runs without yielding"}}
+	case errors.Is(err, webdriver.ErrCrashed):
+		return []devtools.Finding{{Kind: "crash", Text: "The page crashed its tab"}}
+	}
+	return nil
 }
 
 func wholePage(ctx context.Context, tab *webdriver.Tab) ([]byte, error) {
