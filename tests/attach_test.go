@@ -203,10 +203,10 @@ func TestAttachToAPersonsBrowser(t *testing.T) {
 		}
 		writer.ok("browser_status", args{"tab": tab}).lacks("diary")
 	}
-	writer.ok("browser_tabs", nil).lacks("diary", "/shop")
+	writer.ok("browser_tabs", nil).lacks("diary", "?second")
 
 	t.Log("actions work in the background, and the person's tab is as it was")
-	writer.ok("browser_open", args{"url": shop + "?writer"})
+	writer.ok("browser_open", args{"url": shop})
 	writer.fill("#q", "tea")
 	writer.fill("#other", "cake")
 	writer.expect("q.title", `"in out"`)
@@ -247,6 +247,12 @@ func TestAttachToAPersonsBrowser(t *testing.T) {
 	writer.fails("browser_navigate", args{"tab": popup.Tab, "url": "/to-control"}).has("controls the browser")
 	reader.fails("browser_get_text", args{"tab": popup.Tab}).has("There is no tab")
 	writer.ok("browser_close", args{"tab": popup.Tab})
+
+	t.Log("a stuck tab keeps no other from opening")
+	stuck := writer.ok("browser_open", args{"url": p.site.otherSite() + "/shop", "new_tab": true}).match(`tab (t\d+)`)
+	writer.fails("browser_execute_js", args{"script": "for (;;);"}).has("stuck")
+	writer.ok("browser_open", args{"url": shop + "?writer", "new_tab": true})
+	writer.ok("browser_close", args{"tab": stuck})
 
 	t.Log("a bare close detaches, and leaves nothing of a session")
 	writer.ok("browser_emulate", args{"offline": true})

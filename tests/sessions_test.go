@@ -6,15 +6,20 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 )
 
-// proportionalMB is the memory of the server and all that it started, with shared pages counted once.
-func (s *server) proportionalMB() float64 {
+// proportionalMB is the memory of the server and of one Firefox's process group, with shared pages counted once.
+func (s *server) proportionalMB(firefoxGroup int) float64 {
 	total := 0
 	for _, p := range s.processes() {
+		if group, _ := syscall.Getpgid(p.pid); group != firefoxGroup && p.pid != s.cmd.Process.Pid {
+			continue // another Firefox may be making the profile template
+		}
 		rollup, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", p.pid))
 		// Not all of Pss: the share of Firefox's files changes as other tests start and stop theirs.
 		for _, kind := range []string{"Pss_Anon:", "Pss_Shmem:"} {
@@ -47,8 +52,14 @@ func TestEightSessionsFillFormsAtOnce(t *testing.T) {
 		}})
 		return tab
 	}
+	s.ok("browser_open", nil)
+	browsers := slices.DeleteFunc(s.processes(), func(p process) bool { return !strings.Contains(p.command, "--remote-debugging-port") })
+	group, err := syscall.Getpgid(slices.MinFunc(browsers, func(a, b process) int { return a.pid - b.pid }).pid)
+	if err != nil {
+		t.Fatal(err)
+	}
 	join("first")
-	before := s.proportionalMB()
+	before := s.proportionalMB(group)
 
 	tabs := make([]string, sessions)
 	var filling sync.WaitGroup
@@ -56,8 +67,8 @@ func TestEightSessionsFillFormsAtOnce(t *testing.T) {
 		filling.Go(func() { tabs[i] = join(fmt.Sprint("user", i)) })
 	}
 	filling.Wait()
-	each := (s.proportionalMB() - before) / sessions
-	if t.Logf("%.1f MB for each session", each); each > limitMB || before == 0 {
+	each := (s.proportionalMB(group) - before) / sessions
+	if t.Logf("%.1f MB for each session", each); each > limitMB || before < 100 {
 		t.Errorf("a session takes %.1f MB on top of %.0f, want at most %d", each, before, limitMB)
 	}
 	for i, tab := range tabs {
