@@ -10,6 +10,8 @@ import (
 // patienceForOptions covers a search that is debounced and then asks a server.
 const patienceForOptions = 1500 * time.Millisecond
 
+const freeText = "typed as free text; no option has that name"
+
 // offer is the answer of optionFor in page/choices.ts.
 type offer struct {
 	Ref, Name, Offered string
@@ -60,8 +62,7 @@ func (f *filling) pickFromList(ctx context.Context) error {
 
 func (f *filling) pick(ctx context.Context, option offer) error {
 	f.expectChoice(option.Name)
-	// In a combo box, aria-selected often marks only the highlighted option.
-	if option.IsChosen && f.Kind == "list" {
+	if option.IsChosen {
 		return nil
 	}
 	_, err := f.pinned(option.Ref).click(ctx, f.action, ClickOptions{})
@@ -74,25 +75,37 @@ func (f *filling) pickFromCombobox(ctx context.Context) error {
 	if f.value == "" && f.TakesText {
 		return f.enter(ctx, "")
 	}
-	found, err := f.search(ctx)
+	wasShown, err := read[bool](ctx, f.Element, core.Func("beginChoosing"), f.value)
 	if err != nil {
 		return err
 	}
-	if found.Ref != "" {
-		return f.pickAfresh(ctx, found)
+	if err := f.searchAndPick(ctx); err != nil || !wasShown || f.verify(ctx) == nil {
+		return err
 	}
-	if !f.TakesText {
-		if found.Name != "" {
-			return f.pickAfresh(ctx, found)
-		}
-		return cmp.Or(f.press(ctx, keyEscape), f.noSuchOption(found.Offered))
+	return f.searchAndPick(ctx) // the click took back what was chosen already
+}
+
+func (f *filling) searchAndPick(ctx context.Context) error {
+	found, err := f.search(ctx)
+	switch {
+	case err != nil:
+		return err
+	case found.Ref != "" || (found.Name != "" && !f.TakesText):
+		return f.pickAfresh(ctx, found)
+	case !f.TakesText:
+		return cmp.Or(f.closeList(ctx), f.noSuchOption(found.Offered))
 	}
 	// Leaving the field shows whether the widget keeps free text.
-	if err := cmp.Or(f.apply(ctx, "blur", nil), pause(ctx, 5*quietPeriod)); err != nil {
+	if err := cmp.Or(f.apply(ctx, "leave", nil), pause(ctx, 10*quietPeriod)); err != nil {
 		return err
 	}
 	if err := f.check(ctx); !errors.Is(err, ErrInvalid) {
-		f.note = "typed as free text; no option has that name"
+		f.note = freeText
+		return cmp.Or(err, f.apply(ctx, "focus", nil, f.action.began)) // Enter may follow
+	}
+	if isTag, err := read[bool](ctx, f.Element, core.Func("keptAsTag"), f.value); err != nil || (isTag && found.Offered == "") {
+		f.expectChoice(f.value)
+		f.note = freeText
 		return err
 	}
 	if found.Name == "" {
@@ -104,6 +117,25 @@ func (f *filling) pickFromCombobox(ctx context.Context) error {
 	return f.pickAfresh(ctx, found)
 }
 
+// closeList puts away a list that stays open, as one for several choices does, since it would cover the next field.
+func (f *filling) closeList(ctx context.Context) error {
+	for range 5 {
+		if expanded, err := f.Attribute(ctx, "aria-expanded"); err != nil || expanded != "true" {
+			return unlessGone(err)
+		}
+		if err := pause(ctx, quietPeriod); err != nil {
+			return err
+		}
+	}
+	// Escape is the last resort: a dialog around the field might take it.
+	var left bool
+	err := f.apply(ctx, "leave", &left)
+	if err == nil && !left {
+		err = f.press(ctx, keyEscape)
+	}
+	return cmp.Or(unlessGone(err), pause(ctx, 5*quietPeriod)) // until it has begun to fade
+}
+
 // listOptions fails with what the search offered, or else with what the list has before any search.
 func (f *filling) listOptions(ctx context.Context, offered string) error {
 	if offered != "" {
@@ -113,14 +145,16 @@ func (f *filling) listOptions(ctx context.Context, offered string) error {
 		return err
 	}
 	all, err := read[offer](ctx, f.Element, core.Func("optionFor"), f.value)
-	return cmp.Or(err, f.apply(ctx, "blur", nil), f.noSuchOption(all.Offered))
+	return cmp.Or(err, f.closeList(ctx), f.noSuchOption(all.Offered))
 }
 
 // pickAfresh looks the option up again if the list was drawn anew meanwhile.
 func (f *filling) pickAfresh(ctx context.Context, option offer) (err error) {
 	for range 3 {
 		if option.Ref != "" {
-			if err = f.pick(ctx, option); !errors.Is(err, ErrStale) {
+			if err = f.pick(ctx, option); err == nil {
+				return f.closeList(ctx)
+			} else if !errors.Is(err, ErrStale) {
 				return err
 			}
 		}
@@ -157,7 +191,11 @@ func (f *filling) search(ctx context.Context) (offer, error) {
 			return offer{}, err
 		}
 	}
-	return f.awaitOption(ctx, f.value)
+	found, err := f.awaitOption(ctx, f.value)
+	if err != nil || found.Ref != "" || searchBox != "" {
+		return found, err
+	}
+	return read[offer](ctx, f.Element, core.Func("seekOption"), f.value)
 }
 
 func (f *filling) awaitOption(ctx context.Context, name string) (offer, error) {

@@ -3,6 +3,7 @@ package webdriver
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -17,9 +18,10 @@ const (
 
 // fillPlan is the answer of planFill in page/fields.ts.
 type fillPlan struct {
-	Ref, Target, Kind                      string
-	IsEmpty, IsChecked, IsRadio, TakesText bool
-	Purpose                                Purpose
+	Ref, Target, Kind           string
+	IsEmpty, IsChecked, IsRadio bool
+	TakesText, IsNumeric        bool
+	Purpose                     Purpose
 }
 
 // fillMode says what becomes of a field's present value.
@@ -117,16 +119,22 @@ func (f *filling) fill(ctx context.Context) error {
 	case "slider":
 		return f.slide(ctx)
 	}
-	return f.enter(ctx, f.value)
-}
-
-// verify passes a field that has left the page: taking the value may be what removed it.
-func (f *filling) verify(ctx context.Context) error {
-	if err := f.check(ctx); !errors.Is(err, ErrStale) {
+	if err := f.enter(ctx, f.value); err != nil || !f.IsNumeric {
 		return err
 	}
-	return nil
+	// A number is rounded and held to its limits only when its field is left.
+	return unlessGone(f.apply(ctx, "leave", nil, true))
 }
+
+// unlessGone passes a field that has left the page: taking the value may be what removed it.
+func unlessGone(err error) error {
+	if errors.Is(err, ErrStale) {
+		return nil
+	}
+	return err
+}
+
+func (f *filling) verify(ctx context.Context) error { return unlessGone(f.check(ctx)) }
 
 func (f *filling) readBack(checked *bool) func(context.Context) error {
 	return func(ctx context.Context) error {
@@ -147,10 +155,7 @@ func (f *filling) press(ctx context.Context, keys ...string) error {
 	for _, key := range keys {
 		steps = append(steps, holding([]string{key})...)
 	}
-	if err := f.action.perform(ctx, f.in, keyboard(steps...)); !errors.Is(err, ErrStale) {
-		return err
-	}
-	return nil
+	return unlessGone(f.action.perform(ctx, f.in, keyboard(steps...)))
 }
 
 // enter types text over what the field holds, or after it.
@@ -226,19 +231,22 @@ func (f *filling) slide(ctx context.Context) error {
 	if _, err := f.focus(ctx, f.action); err != nil {
 		return err
 	}
-	start, err := read[float64](ctx, f.Element, core.Func("sliderValue"))
+	now, err := read[float64](ctx, f.Element, core.Func("sliderValue"))
 	key, direction := keyRight, 1.0
-	if wanted < start {
+	if wanted < now {
 		key, direction = keyLeft, -1
 	}
-	for now, steps := start, 0; err == nil && (wanted-now)*direction > 0 && steps < maxSliderSteps; steps++ {
+	// The first press shows how far one goes. Later rounds go half of the way, in case steps grow.
+	for presses, left := 1, maxSliderSteps; err == nil && (wanted-now)*direction > 0 && left > 0; {
 		before := now
-		if err = f.press(ctx, key); err == nil {
-			now, err = read[float64](ctx, f.Element, core.Func("sliderValue"))
+		if err := f.press(ctx, slices.Repeat([]string{key}, presses)...); err != nil {
+			return err
 		}
-		if now == before {
+		if now, err = read[float64](ctx, f.Element, core.Func("sliderValueAfter"), before); now == before {
 			break
 		}
+		left -= presses
+		presses = max(1, min(left, int(float64(presses)*(wanted-now)/(now-before)/2)))
 	}
 	return err
 }

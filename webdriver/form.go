@@ -37,6 +37,12 @@ func (f *Frame) FillForm(ctx context.Context, fields []Field, submit string) (re
 				return err
 			}
 		}
+		// The click would leave the last field, which may change it.
+		if last := len(filled) - 1; submit != "" && last >= 0 && results[last].Err == nil {
+			if err := unlessGone(filled[last].apply(ctx, "leave", nil)); err != nil {
+				return err
+			}
+		}
 		if err := pause(ctx, quietPeriod); err != nil {
 			return err
 		}

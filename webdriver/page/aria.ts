@@ -61,12 +61,35 @@ export function hasAuthoredName(element: Element): boolean {
 /** Gives the accessible name. A caller that has seen all of the content to be plain text passes it, which spares most of the work. */
 export function nameOf(element: Element, role = roleOf(element), plainContent?: string): string {
   const byContent = NAMED_BY_CONTENT.includes(role);
-  if (byContent && !hasAuthoredName(element) && (role === "link" || !labelsOf(element).length)) {
-    const content = plainContent ?? (element.firstElementChild ? "" : squash(element.textContent));
-    if (content) return content;
-  }
+  if (hasAuthoredName(element)) return computedName(element, byContent);
+  const [label] = role === "link" ? [] : labelsOf(element);
+  const content = byContent && !label && (plainContent ?? (element.firstElementChild ? "" : squash(element.textContent)));
+  if (content) return casedAs(element, content);
+  const name = computedName(element, byContent);
+  return label || (byContent && squash(shadowText(element)) === name) ? casedAs(label ?? element, name) : name;
+}
+
+function casedAs(source: Element, text: string): string {
+  const transform = getComputedStyle(source).textTransform;
+  if (transform === "capitalize") return text.replace(/(?<=^| )\p{Ll}/gu, (letter) => letter.toUpperCase());
+  return transform === "uppercase" ? text.toUpperCase() : transform === "lowercase" ? text.toLowerCase() : text;
+}
+
+// The name library puts a space between generated content and the text beside it. This marks that space for removal.
+const GLUE = "\ufdd3";
+
+function styleWithGlue(element: Element, pseudo?: string | null): CSSStyleDeclaration {
+  const style = getComputedStyle(element, pseudo);
+  if (!pseudo || !/^".+"$/.test(style.content)) return style;
+  const text = style.content.slice(1, -1);
+  const glued = pseudo === "::before" ? text.replace(/\S$/, "$&" + GLUE) : text.replace(/^\S/, GLUE + "$&");
+  return { getPropertyValue: () => `"${glued}"` } as unknown as CSSStyleDeclaration;
+}
+
+function computedName(element: Element, byContent: boolean): string {
+  const name = computeAccessibleName(element, { computedStyleSupportsPseudoElements: true, getComputedStyle: styleWithGlue });
   return (
-    squash(computeAccessibleName(element, { computedStyleSupportsPseudoElements: true })) ||
+    squash(name.replace(/ ?\ufdd3 ?/g, "")) ||
     // The library gives a hidden control no name, though a person sees its label.
     squash(labelsOf(element).map((label) => label.innerText).join(" ")) ||
     element.getAttribute("placeholder")?.trim() ||
@@ -94,7 +117,7 @@ export function isButtonInput(element: Element): element is HTMLInputElement & {
 }
 
 export function isChecked(element: Element): boolean {
-  return isToggle(element) ? element.checked : (element.ariaChecked ?? element.ariaPressed) === "true";
+  return (isToggle(element) && element.checked) || (element.ariaChecked ?? element.ariaPressed) === "true";
 }
 
 /** Gives what a field holds, unmasked. */
@@ -105,8 +128,15 @@ export function valueOf(element: Element): string {
     if (element.files) return Array.from(element.files, (file) => file.name).join(", ");
     return isToggle(element) || isButtonInput(element) ? "" : element.value;
   }
-  if (isEditingHost(element)) return (element as HTMLElement).innerText.trim();
+  if (isEditingHost(element)) return editorText(element as HTMLElement);
   return element.ariaValueText ?? element.ariaValueNow ?? "";
+}
+
+/** An empty editor may hold its placeholder, as a part that can be neither edited nor clicked. */
+function editorText(editor: HTMLElement): string {
+  const text = editor.innerText.replace(/[\u200b\ufeff]/g, "").trim();
+  const fixed = editor.querySelector<HTMLElement>("[contenteditable=false]");
+  return fixed?.innerText.trim() === text && getComputedStyle(fixed).pointerEvents === "none" ? "" : text;
 }
 
 function fieldStates(field: Element): string[] {
@@ -152,7 +182,7 @@ function cssName(element: Element): string {
 /** Names an element for a reply: `button "Save" @e3`, or `div#banner "We use cookies" @e4`. */
 export function describe(element: Element): string {
   const role = roleOf(element);
-  const control = isControlRole(role);
+  const control = isControlRole(role) || role === "radiogroup";
   const name = control ? nameOf(element, role) : element.ariaLabel || (element as HTMLElement).innerText || "";
   const shown = truncate(squash(name.slice(0, 400)), 60);
   return [control ? role : cssName(element), shown && quote(shown), refOf(element)].filter(Boolean).join(" ");

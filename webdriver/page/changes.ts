@@ -3,6 +3,7 @@ import { FRAME_MARK, Outline } from "./outline";
 import { notePasswords } from "./secrets";
 import { squash, truncate } from "./strings";
 import { allRoots, ancestry, contains, pageRoot } from "./tree";
+import { animatedTo } from "./visibility";
 
 // Outlining more than this for every action would be felt. On a larger page only
 // the target's surroundings are compared, and elsewhere only what was added or removed.
@@ -10,12 +11,20 @@ const MAX_COMPARED_ELEMENTS = 2500;
 const MAX_RECORDS = 200;
 const MAX_LINES = 30;
 const MAX_LINE_LENGTH = 300;
+const FRAME_MS = 16;
+const PATIENCE_FOR_ANSWER_MS = 100;
+const PATIENCE_FOR_FADE_MS = 150;
+const PATIENCE_FOR_MOTION_MS = 600;
 
 interface Watch {
   action: number;
+  began: number;
   scope: Element;
   before: string[];
   after?: string[];
+  transparent: Set<Element>;
+  /** When the page first was still. */
+  stillSince?: number;
   recordsElsewhere: MutationRecord[];
 }
 
@@ -48,12 +57,17 @@ function scopeAround(target: Element | null): Element {
   return (target && ancestry(target).findLast((at) => isSmall(at) && contains(pageRoot(), at))) ?? document.createElement("div");
 }
 
+function look(scope: Element): { lines: string[]; transparent: Set<Element> } {
+  const { lines, transparent } = new Outline(scope);
+  return { lines, transparent: new Set(transparent) };
+}
+
 /** Starts watching for an action, once. What changed since the last action is told with this one. */
 export function watch(target: Element | null, action: number): void {
   if (current?.action === action) return;
   const scope = scopeAround(target);
-  const before = (current?.scope === scope && current.after) || new Outline(scope).lines;
-  current = { action, scope, before, recordsElsewhere: [] };
+  const last = current?.scope === scope && current.after ? { lines: current.after, transparent: current.transparent } : look(scope);
+  current = { action, began: performance.now(), scope, before: last.lines, transparent: last.transparent, recordsElsewhere: [] };
   downloadRequested = false;
   observe(document);
   allRoots(scope).slice(1).forEach(observe);
@@ -86,25 +100,48 @@ export function settled(action: number, quietMs: number): Settled {
     lastMutation = performance.now();
   }
   note(observer.takeRecords());
-  const lastAnswer = (performance.getEntriesByType("resource").at(-1) as PerformanceResourceTiming | undefined)?.responseEnd ?? 0;
+  const lastRequest = performance.getEntriesByType("resource").at(-1) as PerformanceResourceTiming | undefined;
+  const lastAnswer = lastRequest?.responseEnd ?? 0;
   const wait = Math.min(quietMs, Math.ceil(Math.max(lastMutation, lastAnswer) + quietMs - performance.now()));
   if (wait > 0) return { wait };
   notePasswords();
-  const changes = current?.action === action ? changesIn(current) : [];
+  let changes: string[] = [];
+  if (current?.action === action) {
+    const now = look(current.scope);
+    if (isAboutToShow(current, now.lines, now.transparent, lastRequest)) return { wait: FRAME_MS };
+    Object.assign(current, { after: now.lines, transparent: now.transparent });
+    changes = changesIn(current, now.lines);
+  }
   return { wait: 0, url: location.href, title: document.title, changes, downloadRequested };
 }
 
-function changesIn(watch: Watch): string[] {
-  watch.after = new Outline(watch.scope).lines;
+/**
+ * A toast or a pop-up comes transparent, and begins to fade in a few frames later. A dialog may
+ * wait for its backdrop, and a list for the dropped item to glide into place. An
+ * API's answer may take a moment to be drawn.
+ */
+function isAboutToShow(watch: Watch, lines: string[], transparent: Set<Element>, request?: PerformanceResourceTiming): boolean {
+  const waited = performance.now() - (watch.stillSince ??= performance.now());
+  const isFixed = (element: Element) => getComputedStyle(element).position === "fixed";
+  const isOverPage = (element: Element) => isFixed(element) || (getComputedStyle(element).position === "absolute" && (element as HTMLElement).offsetParent === document.body);
+  const isNewMessage = (element: Element) => !watch.transparent.has(element) && squash(element.textContent) && ancestry(element).some(isOverPage);
+  if (waited < PATIENCE_FOR_FADE_MS && [...transparent].some(isNewMessage)) return true;
+  const isAnswer = request && request.startTime > watch.began && /^(fetch|xmlhttprequest)$/.test(request.initiatorType);
+  const isFresh = isAnswer && performance.now() - request.responseEnd < PATIENCE_FOR_ANSWER_MS;
+  const arriving = animatedTo((last) => last.opacity !== "0" && ("opacity" in last || "transform" in last));
+  return waited < PATIENCE_FOR_MOTION_MS && (isFresh || arriving.some(isFixed)) && !missingFrom(watch.before, lines).length;
+}
+
+function changesIn(watch: Watch, after: string[]): string[] {
   const elsewhere = changesElsewhere(watch.recordsElsewhere);
-  const added = [...missingFrom(watch.before, watch.after), ...elsewhere.added];
+  const added = [...missingFrom(watch.before, after), ...elsewhere.added];
   // A control that only changed state is told once, as it is now.
   const stillThere = new Set(added.flatMap(refsOn));
-  const removed = [...missingFrom(watch.after, watch.before), ...elsewhere.removed].filter(
+  const removed = [...missingFrom(after, watch.before), ...elsewhere.removed].filter(
     (line) => !refsOn(line).length || !refsOn(line).every((ref) => stillThere.has(ref)),
   );
   const changes = [...summarised("+", added, MAX_LINES), ...summarised("-", removed, MAX_LINES / 6)];
-  return changes.length || !isReordered(watch.before, watch.after) ? changes : ["new order:", ...summarised("~", moved(watch.before, watch.after), MAX_LINES)];
+  return changes.length || !isReordered(watch.before, after) ? changes : ["new order:", ...summarised("~", moved(watch.before, after), MAX_LINES)];
 }
 
 function refsOn(line: string): string[] {

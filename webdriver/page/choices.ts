@@ -1,15 +1,32 @@
 // Choosing among options: native selects, and ARIA combo boxes, list boxes and radio groups.
-import { describe, isChecked, nameOf, valueOf } from "./aria";
+import { describe, isChecked, nameOf, roleOf, valueOf } from "./aria";
 import { announceChange } from "./fields";
 import { obstacle } from "./pointer";
 import { refOf } from "./refs";
 import { Failure } from "./runtime";
-import { focusInView } from "./scroll";
+import { focusInView, nextFrame } from "./scroll";
 import { bestMatches, listed, quote, squash } from "./strings";
-import { ancestry, focusedElement, queryAll, queryRendered } from "./tree";
+import { ancestry, childrenOf, contains, focusedElement, queryAll, queryRendered } from "./tree";
 import { isVisible, whyInvisible } from "./visibility";
 
 const MAX_OPTIONS_LISTED = 50;
+const MAX_PAGES_SOUGHT = 200;
+const MAX_WIDGET_HEIGHT = 150;
+const OPTIONS = "[role=option], [role=radio], [role=menuitem], [role=treeitem], input[type=radio]";
+const LISTS = "[role=listbox], [role=radiogroup]";
+
+/** What is known of a combo box while an option is being chosen in it. */
+interface Choosing {
+  /** Options that showed before it opened, and so are another widget's. */
+  strangers: Set<Element>;
+  /** What it showed before, unless that is what was asked for. */
+  former?: string;
+  wasShown: boolean;
+  popup?: Element | null;
+  names: string[];
+}
+
+const choosing = new WeakMap<Element, Choosing>();
 
 function nativeOption(select: HTMLSelectElement, value: string): HTMLOptionElement | undefined {
   const options = [...select.options];
@@ -45,20 +62,42 @@ export function chooseOption(select: HTMLSelectElement, indexes: number[], appen
   return choice;
 }
 
+/** Notes how a combo box stands before it opens, and says whether it shows the value already. */
+export function beginChoosing(field: Element, value: string): boolean {
+  const strangers = new Set(field.ariaExpanded === "true" ? [] : queryAll("[role=option]").filter(isVisible));
+  choosing.delete(field);
+  const former = ownText(field);
+  const wasShown = showsChoice(field, folded(value));
+  choosing.set(field, { strangers, former: former === folded(value) ? undefined : former, wasShown, names: [] });
+  return wasShown;
+}
+
 function optionsOf(field: Element): Element[] {
-  const OPTIONS = "[role=option], [role=radio], [role=menuitem], [role=treeitem], input[type=radio]";
-  if (field.matches("[role=listbox], [role=radiogroup]")) return queryRendered(OPTIONS, field);
+  if (field.matches(LISTS)) return queryRendered(OPTIONS, field);
   const root = field.getRootNode() as Document | ShadowRoot;
   const ids = `${field.getAttribute("aria-controls") ?? ""} ${field.getAttribute("aria-owns") ?? ""}`.split(" ").filter(Boolean);
-  const owned = ids.flatMap((id) => root.getElementById(id) ?? []).flatMap((popup) => queryRendered(OPTIONS, popup));
-  return (owned.length ? owned : queryAll("[role=option]")).filter(isVisible);
+  const popups = ids.flatMap((id) => root.getElementById(id) ?? []);
+  const owned = popups.flatMap((popup) => queryRendered(OPTIONS, popup));
+  if (!owned.length) return queryAll("[role=option]").filter((option) => !choosing.get(field)?.strangers.has(option) && isVisible(option));
+  const visible = owned.filter(isVisible);
+  // A list may be only for screen readers, beside rows without a role for everyone else.
+  const around = popups[0].parentElement;
+  return visible.length || !around || contains(around, field) ? visible : clickableRows(around);
+}
+
+function clickableRows(parent: Element): Element[] {
+  return [...parent.children].flatMap((child) => (getComputedStyle(child).cursor === "pointer" ? [child].filter((row) => optionName(row) && isVisible(row)) : clickableRows(child)));
+}
+
+function optionName(option: Element): string {
+  return roleOf(option) ? nameOf(option) : squash((option as HTMLElement).innerText ?? "");
 }
 
 /** Gives the input that narrows an open combo box: itself, or one that opening it has focused. */
 export function searchBoxOf(field: Element): string {
-  const box = field.matches(":read-write") ? field : focusedElement();
-  const isSearch = box === field || box?.matches("input:read-write:is([role], [type=search], [aria-controls], [aria-autocomplete])");
-  return box && isSearch && (box === field || field.ariaExpanded === "true") ? refOf(box) : "";
+  if (field.matches(":read-write")) return refOf(field);
+  const box = field.ariaExpanded === "true" ? focusedElement() : null;
+  return box?.matches("input:read-write:is([role], [type=search], [aria-controls], [aria-autocomplete])") ? refOf(box) : "";
 }
 
 interface Offer {
@@ -72,12 +111,35 @@ interface Offer {
 
 export function optionFor(field: Element, value: string): Offer {
   const options = optionsOf(field);
-  const name = (option: Element) => nameOf(option);
-  const offered = listed(options, (option) => quote(name(option)), MAX_OPTIONS_LISTED);
-  const exact = bestMatches(options, name, value, true)[0] ?? options.find((option) => option.getAttribute("value") === value);
-  if (exact) return { ref: refOf(exact), name: name(exact), isChosen: isPicked(exact), offered };
-  const [near, another] = bestMatches(options, name, value, false);
-  return { name: near && !another ? name(near) : undefined, offered };
+  const offered = listed(options, (option) => quote(optionName(option)), MAX_OPTIONS_LISTED);
+  const exact = bestMatches(options, optionName, value, true)[0] ?? options.find((option) => option.getAttribute("value") === value);
+  if (!exact) {
+    const [near, another] = bestMatches(options, optionName, value, false);
+    return { name: near && !another ? optionName(near) : undefined, offered };
+  }
+  const popup = ancestry(exact).find((at) => at.matches("[role=listbox], [role=menu], [role=tree]")) ?? exact.parentElement;
+  const known = choosing.get(field);
+  if (known) Object.assign(known, { popup, names: options.map((option) => folded(optionName(option))) });
+  // In a combo box, aria-selected often marks only the highlighted option.
+  const isChosen = isPicked(exact) && (field.matches(LISTS) || (known?.wasShown && popup?.ariaMultiSelectable === "true"));
+  return { ref: refOf(exact), name: optionName(exact), isChosen, offered };
+}
+
+/** A long list draws only the options in view, so this pages through it. */
+export async function seekOption(field: Element, value: string): Promise<Offer> {
+  const options = optionsOf(field);
+  const drawn = options.reduce((sum, option) => sum + option.clientHeight, 0);
+  const hasMore = (at: Element) => at.scrollHeight > 1.5 * Math.max(drawn, at.clientHeight) && getComputedStyle(at).overflowY !== "visible";
+  const pane = options[0] && ancestry(options[0]).find((at) => !contains(at, field) && hasMore(at));
+  let offer = optionFor(field, value);
+  for (let page = 0; pane && !offer.ref && page < MAX_PAGES_SOUGHT && page * pane.clientHeight < pane.scrollHeight; page++) {
+    pane.scrollTo({ top: page * pane.clientHeight, behavior: "instant" });
+    await nextFrame();
+    await nextFrame(); // the first brings the scroll event, the second what it drew
+    const here = optionFor(field, value);
+    if (here.ref) offer = here;
+  }
+  return offer;
 }
 
 function isPicked(option: Element): boolean {
@@ -86,29 +148,56 @@ function isPicked(option: Element): boolean {
 
 /** Fails unless the field shows the choice. A widget may draw it beside its input, or as a chip. */
 export function chosen(field: Element, choice: string): void {
-  if (field.matches("[role=listbox], [role=radiogroup]")) {
+  if (field.matches(LISTS)) {
     if (optionsOf(field).some((option) => isPicked(option) && nameOf(option) === choice)) return;
   } else if (field instanceof HTMLSelectElement) {
     if (valueOf(field) === choice) return;
-  } else if (showsChoice(field, choice.toLowerCase())) return;
+  } else if (showsChoice(field, folded(choice))) return;
   throw new Failure("invalid", "did not keep the choice", `${describe(field)} value=${quote(valueOf(field))}`);
 }
 
+/** A field for tags empties its input, and shows the text beside it. */
+export function keptAsTag(field: Element, value: string): boolean {
+  return !choosing.get(field)?.wasShown && !valueOf(field) && showsChoice(field, folded(value));
+}
+
+function folded(text: string): string {
+  return squash(text.replaceAll("\u200b", "")).toLowerCase();
+}
+
+function hasWords(text: string, words: string): boolean {
+  return words !== "" && new RegExp(`(?<![\\p{L}\\p{N}])${RegExp.escape(words)}(?![\\p{L}\\p{N}])`, "u").test(text);
+}
+
+function textIn(node: Node, popup?: Element | null): string {
+  if (!(node instanceof Element)) return node instanceof Text ? node.data : "";
+  if (node === popup || node.matches("select, style, script") || getComputedStyle(node).display === "none") return "";
+  return [...childrenOf(node)].map((child) => textIn(child, popup)).join(" ");
+}
+
+function ownText(field: Element): string {
+  return folded(valueOf(field) || textIn(field, choosing.get(field)?.popup));
+}
+
 function showsChoice(field: Element, choice: string): boolean {
+  const { popup, former, names = [] } = choosing.get(field) ?? {};
+  const longer = names.filter((name) => name !== choice && name.includes(choice));
+  const mentions = (text: string) => hasWords(longer.reduce((rest, name) => rest.replaceAll(name, "|"), folded(text)), choice);
+  const own = ownText(field);
   // An option often says more than the field shows of it.
-  const value = squash(valueOf(field)).toLowerCase();
-  if (value && (value.includes(choice) || choice.includes(value))) return true;
-  const isAlone = (box: Element) => box.querySelectorAll("[role=combobox], select, textarea").length <= 1;
-  return ancestry(field).slice(0, 5).filter(isAlone).some((box) => {
-    let text = squash((box as HTMLElement).innerText ?? "");
-    for (const popup of box.querySelectorAll<HTMLElement>("[role=listbox]")) {
-      if (popup.checkVisibility()) text = text.replace(squash(popup.innerText), "");
-    }
-    const shown = text.toLowerCase().trim();
-    return shown.includes(choice) || (box === field && shown !== "" && choice.includes(shown));
-  });
+  if (mentions(own) || (own !== former && !names.includes(own) && hasWords(choice, own))) return true;
+  const isWidget = (box: Element, depth: number) =>
+    box !== document.body && box.querySelectorAll("[role=combobox], select, textarea").length <= 1 && (depth < 3 || box.clientHeight <= MAX_WIDGET_HEIGHT);
+  return ancestry(field).slice(0, 5).filter(isWidget).some((box) => mentions(textIn(box, popup)));
 }
 
 export function sliderValue(slider: Element): number {
   return Number(slider.ariaValueNow);
+}
+
+/** A slider may tell its new value only with the next frame. */
+export async function sliderValueAfter(slider: Element, before: number): Promise<number> {
+  await nextFrame();
+  if (sliderValue(slider) === before) await nextFrame();
+  return sliderValue(slider);
 }

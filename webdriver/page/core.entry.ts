@@ -1,9 +1,9 @@
 // What Go calls, and what other sandbox scripts reach as `core`.
 export { describe, isControl, isDisabled, nameOf, roleOf } from "./aria";
 export { historyEntry, settled, watch } from "./changes";
-export { chooseOption, chosen, optionFor, planChoice, searchBoxOf, sliderValue } from "./choices";
+export { beginChoosing, chooseOption, chosen, keptAsTag, optionFor, planChoice, searchBoxOf, seekOption, sliderValue, sliderValueAfter } from "./choices";
 export { dragNatively, dropPoint } from "./drag";
-export { blur, fileInputOf, focus, insert, planFill, purposeOf, putFiles, readBack, selectContents, setValue } from "./fields";
+export { fileInputOf, focus, insert, leave, planFill, purposeOf, putFiles, readBack, selectContents, setValue } from "./fields";
 export { boxOf, boxThroughFrame, controlBoxes, frameWindow, highlight, metrics } from "./geometry";
 export { aim, aimThroughFrame, hitTest, missed } from "./pointer";
 export { attribute, html, list, location, node, source, state, text } from "./read";

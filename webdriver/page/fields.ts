@@ -2,13 +2,14 @@
 import { describe, FIELD_ROLES, isButtonInput, isChecked, isEditingHost, isToggle, nameOf, roleOf, valueOf } from "./aria";
 import { watch } from "./changes";
 import { obstacle, requireEnabled } from "./pointer";
+import { isReformatted } from "./reformat";
 import { refOf } from "./refs";
 import { Failure, WithReferences } from "./runtime";
 import { focusInView } from "./scroll";
 import { isPasswordField, shownValue } from "./secrets";
 import { quote, squash, truncate } from "./strings";
 import { ancestry, contains, focusedElement, queryAll, shadowOf } from "./tree";
-import { isVisible, whyInvisible } from "./visibility";
+import { isVisible, standInFor, whyInvisible } from "./visibility";
 
 type Kind = "text" | "editor" | "toggle" | "picker" | "select" | "combobox" | "list" | "slider";
 
@@ -33,7 +34,7 @@ function kindOf(element: Element): Kind | undefined {
   }
   if (element.matches("[role=combobox], [aria-haspopup=listbox], input[aria-autocomplete=list]")) return "combobox";
   if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) return "text";
-  if (isEditingHost(element)) return "editor";
+  if (isEditingHost(element)) return role === "spinbutton" ? "text" : "editor"; // a part of a date is typed over, never deleted
   if (role === "listbox" || role === "radiogroup") return "list";
   if (role === "slider") return "slider";
   return element.hasAttribute("aria-pressed") ? "toggle" : undefined;
@@ -57,10 +58,24 @@ function refuseValue(field: Element, problem: string): Failure {
   return new Failure("invalid", problem, `${describe(field)} value=${quote(truncate(shownValue(field, valueOf(field)), 200))}`);
 }
 
+/** A code may have a box for each character, and typing moves from one to the next. */
+function boxesFrom(field: Element, count: number): HTMLInputElement[] {
+  for (const group of ancestry(field).slice(1, 5)) {
+    const inputs = [...group.querySelectorAll<HTMLInputElement>("input:read-write")];
+    if (inputs.length > 1) return inputs.slice(inputs.indexOf(field as HTMLInputElement)).slice(0, count);
+  }
+  return [];
+}
+
+function spreadsOverBoxes(field: Element, value: string): boolean {
+  const boxes = boxesFrom(field, value.length);
+  return boxes.length === value.length && boxes.every((box) => box.maxLength === 1);
+}
+
 function requireWritable(field: Element, kind: Kind, value: string): void {
-  if (kind !== "combobox" && field.matches("[readonly], [aria-readonly=true]")) throw refuseValue(field, "is readonly");
+  if (kind !== "combobox" && field.matches("[readonly], [aria-readonly=true]")) throw refuseValue(field, "is readonly. If a click on it opens a picker, choose there");
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) || kind === "toggle") return;
-  if (kind === "text" && field.maxLength >= 0 && value.length > field.maxLength) {
+  if (kind === "text" && field.maxLength >= 0 && value.length > field.maxLength && !spreadsOverBoxes(field, value)) {
     throw refuseValue(field, `takes at most ${field.maxLength} characters (maxlength), not ${value.length}`);
   }
   if (field.type === "number" && value && !Number.isFinite(Number(value))) throw refuseValue(field, "takes only a number");
@@ -91,6 +106,7 @@ interface Plan {
   isChecked: boolean;
   isRadio: boolean;
   takesText: boolean;
+  isNumeric: boolean;
 }
 
 /** Checks that the field can take the value, and says how to put it in. */
@@ -104,7 +120,7 @@ export function planFill(element: Element, action: number, value: string, mode: 
   }
   requireEnabled(field);
   const invisible = kind === "text" || kind === "editor" || kind === "picker" ? whyInvisible(field) : "";
-  if (invisible && !invisible.startsWith("it has opacity")) throw obstacle(field, `is not visible: ${invisible}`);
+  if (invisible && !invisible.startsWith("it has opacity") && !standInFor(field)) throw obstacle(field, `is not visible: ${invisible}`);
   const held = valueOf(field);
   requireWritable(field, kind, append && kind === "text" ? held + value : value);
   shownValue(field, value);
@@ -119,6 +135,7 @@ export function planFill(element: Element, action: number, value: string, mode: 
     isChecked: isChecked(field),
     isRadio: /radio$/.test(roleOf(field)),
     takesText: field.matches(":read-write"),
+    isNumeric: field.matches("input:is([type=number], [role=spinbutton], [inputmode=numeric], [inputmode=decimal])"),
   };
 }
 
@@ -146,12 +163,8 @@ function takeFocus(element: Element): void {
   throw obstacle(element, "does not take the keyboard focus", holder && holder !== document.body ? `the focus is on ${describe(holder)}` : whyInvisible(element));
 }
 
-export function blur(element: HTMLElement): void {
-  announcingFocus(() => element.blur());
-}
-
 /** Forms validate on focus events, which Firefox withholds in a background tab of a person's browser. */
-function announcingFocus(move: () => void): void {
+export function announcingFocus(move: () => void): void {
   const from = focusedElement();
   const listening = new AbortController();
   for (const type of ["focus", "blur"]) addEventListener(type, () => listening.abort(), { capture: true, signal: listening.signal });
@@ -166,6 +179,16 @@ function announcingFocus(move: () => void): void {
   fire(from, "focusout", true, to);
   fire(to, "focus", false, from);
   fire(to, "focusin", true, from);
+}
+
+/** Takes the focus out of a field, and says whether it was there. Many fields commit, correct or drop their text only then. */
+export async function leave(field: Element, comeBack = false): Promise<boolean> {
+  const focused = focusedElement();
+  if (!(focused instanceof HTMLElement) || !contains(field, focused)) return false;
+  announcingFocus(() => focused.blur());
+  await Promise.resolve(); // frameworks render in a microtask
+  if (comeBack) announcingFocus(() => focusInView(focused));
+  return true;
 }
 
 /** Focuses a field and selects all that it holds, or puts the caret after it. */
@@ -208,13 +231,11 @@ export function setValue(field: HTMLInputElement, value: string): void {
 
 function sameValue(field: Element, held: string, value: string): boolean {
   if (held === value) return true;
-  if (field.matches("[type=range], [type=number], [role=slider]")) return held !== "" && value !== "" && Number(held) === Number(value);
+  const isNumber = field.matches("[type=range], [type=number], [role=slider], [role=spinbutton]:not(input)");
+  if (isNumber) return held !== "" && value !== "" && Number(held) === Number(value);
   if (isPasswordField(field)) return false;
   if (isEditingHost(field)) return squash(held) === squash(value);
-  // Input masks add and drop separators, and may change the case.
-  const essence = (text: string) => text.replace(/[\s()/:+_-]/g, "").toLowerCase();
-  const formatted = /^[\d\s.,]+$/.test(value) ? held.replace(/[^\d.]/g, "") === value.replace(/[^\d.]/g, "") : false;
-  return formatted || (essence(value) !== "" && essence(held) === essence(value));
+  return isReformatted(held, value);
 }
 
 /** Fails unless the field holds what was put in. Returns its value if the page reformatted it. */
@@ -224,6 +245,7 @@ export function readBack(field: Element, checked: boolean | null): string {
     throw new Failure("invalid", `stayed ${checked ? "unchecked" : "checked"}: the page undid the click`, describe(field));
   }
   const [held, value] = [kindOf(field) === "slider" ? (field.ariaValueNow ?? "") : valueOf(field), wanted.get(field) ?? ""];
+  if (held.length === 1 && value.length > 1 && boxesFrom(field, value.length).map((box) => box.value).join("") === value) return "";
   if (!sameValue(field, held, value)) throw refuseValue(field, "did not keep the value: the page changed or refused it");
   return squash(held) === squash(value) ? "" : shownValue(field, held);
 }

@@ -2,8 +2,8 @@
 import { hasAuthoredName, isControlRole, isEditingHost, isToggle, labelsOf, nameOf, roleOf, statesOf } from "./aria";
 import { REF_START, refOf } from "./refs";
 import { quote, squash } from "./strings";
-import { shadowOf, suspectIfLikelyHost } from "./tree";
-import { isLegible, isTransparent, isTuckedAway, isVisible } from "./visibility";
+import { queryRendered, shadowOf, suspectIfLikelyHost } from "./tree";
+import { animatedTo, boxesOf, invitesClick, isLegible, isTransparent, isTuckedAway, isVisible, standInFor } from "./visibility";
 
 /** Marks where a frame's own outline goes. */
 export const FRAME_MARK = "\ufdd2";
@@ -32,6 +32,7 @@ const ROW_ROLES = words("row listitem article");
 const CELL_ROLES = words("cell gridcell columnheader rowheader");
 const GROUP_ROLES = words("dialog alertdialog listbox menu radiogroup tablist tree");
 const DRAG_CURSORS = words("grab move");
+const FIELDS = "input, select, textarea, [role=spinbutton]";
 const MAX_NAME_FROM_CONTENT = 300;
 // A cell with more lines than this lays out a page; it holds no datum.
 const MAX_LINES_IN_ROW = 40;
@@ -41,7 +42,11 @@ export class Outline {
   readonly spans: Span[] = [];
   readonly frames: Element[] = [];
   readonly controls: { element: Element; line: string }[] = [];
+  /** What was left out for being transparent. */
+  readonly transparent: Element[] = [];
 
+  /** What is fading out counts as gone: it will be by the time anyone reads of it. */
+  private readonly leaving = new Set(animatedTo((last) => last.opacity === "0"));
   private line = "";
   /** The line ends in a link or an image, which a word must not run into. */
   private afterToken = false;
@@ -120,7 +125,7 @@ export class Outline {
 
   private element(element: Element, from: Inherited): void {
     const tag = element.localName;
-    if (UNSEEN.has(tag)) return;
+    if (UNSEEN.has(tag) || this.leaving.has(element)) return;
     if (tag === "br") return this.endLine();
     const style = getComputedStyle(element);
     const display = style.display;
@@ -130,9 +135,12 @@ export class Outline {
       this.oddities++;
       if (display !== "contents" && !element.checkVisibility()) return;
       shown = style.visibility === "visible";
-      if (display !== "contents" && isTransparent(element, style)) return this.unseen(element, tag, shown);
+      if (display !== "contents" && isTransparent(element, style)) {
+        this.transparent.push(element);
+        return this.unseen(element, shown, from);
+      }
     } else shown = true;
-    if (display !== "inline" && display !== "contents" && isTuckedAway(element, style)) return this.unseen(element, tag, shown);
+    if (display !== "inline" && display !== "contents" && isTuckedAway(element, style)) return this.unseen(element, shown, from);
 
     const inherited: Inherited = {
       shown,
@@ -164,11 +172,13 @@ export class Outline {
   }
 
   /** Pages hide a real input under a styled stand-in; it is still the thing to act on. */
-  private unseen(element: Element, tag: string, rendered: boolean): void {
+  private unseen(element: Element, rendered: boolean, parent: Inherited): void {
     this.oddities++;
-    if (this.plain || !rendered || (tag !== "input" && tag !== "select")) return;
-    const isStoodIn = isToggle(element) || element.matches("[type=file], [type=range], [role=combobox], select");
-    if (isStoodIn && element.ariaHidden !== "true") this.ownLine(this.control(element, roleOf(element)));
+    if (this.plain || !rendered) return;
+    const inner = invitesClick(parent.cursor) ? queryRendered(FIELDS, element) : [element.firstElementChild];
+    for (const field of [element, ...inner]) {
+      if (field?.matches(FIELDS) && standInFor(field)) this.ownLine(this.control(field, roleOf(field)));
+    }
   }
 
   private plainly(element: Element, tag: string, role: string, inherited: Inherited): void {
@@ -225,9 +235,9 @@ export class Outline {
   private label(label: HTMLLabelElement, inherited: Inherited): void {
     const control = label.control;
     const rendered = control?.checkVisibility({ visibilityProperty: true });
-    const standsIn = control && !rendered && inherited.shown && (isToggle(control) || control.matches("[type=file]"));
+    const standsIn = control && !rendered && inherited.shown && !this.insideControl && (isToggle(control) || control.matches("[type=file]"));
     if (standsIn && labelsOf(control)[0] === label) this.ownLine(this.control(control, roleOf(control)));
-    const namesControl = control && !hasAuthoredName(control) && (standsIn || (rendered && isControlRole(roleOf(control))));
+    const namesControl = control && !hasAuthoredName(control) && (standsIn || (rendered && control.ariaHidden !== "true" && isControlRole(roleOf(control))));
     if (namesControl) this.muted++;
     this.content(label, "label", inherited);
     if (namesControl) this.muted--;
@@ -282,15 +292,18 @@ export class Outline {
     this.insideControl += depth;
     const content = this.capture(element, tag, inherited);
     this.insideControl -= depth;
-    const text = squash(content.join(" "));
+    const text = squash(content.join(" ").replaceAll("\u200b", ""));
     const isContainer = this.controls.length > controls || text.length > MAX_NAME_FROM_CONTENT || text.includes(FRAME_MARK);
     if (isContainer) {
-      this.ownLine(this.control(element, role, hasAuthoredName(element) ? undefined : ""));
+      const onlyDressesControl = role === "clickable" && !hasAuthoredName(element) && content.length === 1 && content[0] === this.controls.at(-1)?.line;
+      if (onlyDressesControl) this.endLine();
+      else this.ownLine(this.control(element, role, hasAuthoredName(element) ? undefined : ""));
       for (const line of content) this.lines.push(line);
       return;
     }
     const isPlain = this.oddities === oddities;
-    const name = isControlRole(role) ? nameOf(element, role, isPlain ? text : undefined) : element.ariaLabel || text || element.getAttribute("title") || "";
+    const name = isControlRole(role) ? nameOf(element, role, isPlain ? text : undefined) : looseName(element, text);
+    if (role === "clickable" && !name && !takesClicks(element)) return;
     const untold = name === text || tells(name, text) ? "" : ` text=${quote(text)}`;
     const line = this.control(element, role, name) + untold;
     if (role === "link") this.inline(line);
@@ -302,6 +315,16 @@ export class Outline {
     this.controls.push({ element, line });
     return line;
   }
+}
+
+/** Names what has no role. A custom element may have a label, with a role that only the browser can see. */
+function looseName(element: Element, text: string): string {
+  return element.ariaLabel || text || element.getAttribute("title") || (element.localName.includes("-") ? squash(labelsOf(element)[0]?.innerText ?? "") : "");
+}
+
+/** Rules out focus traps and ripples. */
+function takesClicks(element: Element): boolean {
+  return getComputedStyle(element).pointerEvents !== "none" && boxesOf(element).length > 0;
 }
 
 /** Whether a name holds every word of the visible text. */

@@ -1,15 +1,17 @@
 // Finding the point at which a real pointer reaches an element.
 import { describe, isDisabled, labelsOf } from "./aria";
 import { watch } from "./changes";
+import { announcingFocus } from "./fields";
 import { contentOrigin, type Point } from "./geometry";
 import { refOf } from "./refs";
 import { Failure } from "./runtime";
 import { bringIntoView } from "./scroll";
-import { ancestry, contains, shadowOf } from "./tree";
-import { boxesOf, isVisible, whyInvisible } from "./visibility";
+import { ancestry, contains, focusedElement, shadowOf } from "./tree";
+import { boxesOf, isVisible, standInFor, whyInvisible } from "./visibility";
 
 // Each attempt scrolls another way, to get clear of sticky bars.
 const ALIGNMENTS = [0.5, 1, 0];
+const POPUP_GAP = 30;
 const SAMPLES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]];
 
 interface Aim {
@@ -42,11 +44,10 @@ function surfaceOf(element: Element): Element {
   if (!reason) return element;
   const isField = element.matches("input, select");
   const label = isField ? labelsOf(element).find(isVisible) : undefined;
-  if (label) return label;
-  if (isField && element.checkVisibility({ visibilityProperty: true }) && element.parentElement && isVisible(element.parentElement)) {
-    const { width, height } = element.getBoundingClientRect();
-    return width > 1 && height > 1 ? element : element.parentElement;
-  }
+  // A combo box's label only focuses it.
+  if (label && element.role !== "combobox") return label;
+  const standIn = isField ? standInFor(element) : undefined;
+  if (standIn) return reachablePoint(element, null) && element.clientWidth > 1 ? element : standIn;
   // Controls that appear on hover are transparent until the pointer arrives.
   if (reason.endsWith("opacity: 0") && reachablePoint(element, null)) return element;
   throw obstacle(element, `is not visible: ${reason}`);
@@ -103,11 +104,23 @@ function whyUnreachable(element: Element, offset: Point | null): Failure {
   return coveredBy(element, hit);
 }
 
+function layerOver(element: Element, hit: Element): Element {
+  return ancestry(hit).findLast((at) => !contains(at, element) && getComputedStyle(at).position !== "static") ?? hit;
+}
+
+/** Suggestions or a calendar hang from the field that has the focus, and go when it is left. */
+function leaveFieldWithPopupOver(element: Element): void {
+  const [field, [point]] = [focusedElement(), candidatePoints(element, null)];
+  const hit = point && hitTest(point.x, point.y);
+  if (!(field instanceof HTMLInputElement) || !hit || field === element || contains(hit, element)) return;
+  const [own, popup] = [field, layerOver(element, hit)].map((at) => at.getBoundingClientRect());
+  if (Math.min(Math.abs(popup.top - own.bottom), Math.abs(own.top - popup.bottom)) < POPUP_GAP) announcingFocus(() => field.blur());
+}
+
 function coveredBy(element: Element, hit: Element): Failure {
   const modal = document.querySelector(":modal");
   if (!modal && contains(hit, element)) return obstacle(element, "is clipped by, or lies behind, an ancestor", `ancestor: ${describe(hit)}`);
-  const layers = ancestry(hit).filter((at) => !contains(at, element) && getComputedStyle(at).position !== "static");
-  const cover = modal && !contains(modal, element) ? modal : (layers.at(-1) ?? hit);
+  const cover = modal && !contains(modal, element) ? modal : layerOver(element, hit);
   return obstacle(element, "is covered by another element. Close or dismiss that first", `covered by ${describe(cover)}`);
 }
 
@@ -133,6 +146,7 @@ export function aim(element: Element | null, { action, attempt, press, offset }:
   }
   const decoration = point ? undefined : decorationOver(surface);
   point ??= decoration && reachablePoint(decoration, null);
+  if (!point && press && attempt >= ALIGNMENTS.length) leaveFieldWithPopupOver(surface);
   if (!point) throw whyUnreachable(surface, offset);
   watch(element, action);
   if (press) guard(decoration ?? surface);

@@ -45,6 +45,13 @@ export function focusInView(element: Element | undefined): void {
   element.focus({ preventScroll: true });
 }
 
+export function nextFrame(): Promise<unknown> {
+  return new Promise((done) => {
+    requestAnimationFrame(done);
+    setTimeout(done, 100);
+  });
+}
+
 /** An application shell keeps the page still and scrolls a pane in its middle. */
 function mainScroller(): Element {
   const middle = scrolls(viewportScroller()) ? null : hitTest(innerWidth / 2, innerHeight / 2);
@@ -60,9 +67,6 @@ export async function scroll(element: Element | null, action: number, to: Point,
   if (element && !inside) bringIntoView(element, 0.5);
   else scroller[relative ? "scrollBy" : "scrollTo"]({ behavior: "instant", left: to.x, top: to.y });
   // Scroll events, which lazy and virtual lists wait for, come with the next frame.
-  await new Promise((done) => {
-    requestAnimationFrame(done);
-    setTimeout(done, 100);
-  });
+  await nextFrame();
   return { x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop), maxY: scroller.scrollHeight - scroller.clientHeight };
 }

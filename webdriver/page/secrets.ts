@@ -11,9 +11,9 @@ export function hideSecrets(on: boolean): void {
 
 export function isPasswordField(element: Element): boolean {
   if (!(element instanceof HTMLInputElement)) return false;
-  if (element.type === "password" || /-password$/i.test(element.getAttribute("autocomplete") ?? "")) {
-    passwordFields.add(element);
-  }
+  // A combo box claims to be a password only to keep the browser's suggestions away.
+  const claimsToBe = /-password$/i.test(element.getAttribute("autocomplete") ?? "") && element.role !== "combobox";
+  if (element.type === "password" || claimsToBe) passwordFields.add(element);
   return passwordFields.has(element);
 }
 

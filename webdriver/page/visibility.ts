@@ -1,4 +1,4 @@
-import { ancestry, childrenOf } from "./tree";
+import { ancestry, childrenOf, parentOf } from "./tree";
 
 /** An element that is fading in counts as shown: it will be by the time anyone reads of it. */
 export function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {
@@ -64,6 +64,39 @@ export function whyInvisible(element: Element): string {
     }
   }
   return boxesOf(element).length ? "" : "it has no size";
+}
+
+const STYLED_OVER = "input:is([type=checkbox], [type=radio], [type=file], [type=range]), select, [role=combobox]";
+
+/**
+ * Gives the visible box that a page draws in place of a hidden field. The field is
+ * either hidden by itself, or lies in the transparent part of a box that invites a click.
+ */
+export function standInFor(field: Element): Element | undefined {
+  if (field.ariaHidden === "true" || !field.checkVisibility({ visibilityProperty: true })) return undefined;
+  const chain = ancestry(field);
+  const depth = chain.findIndex(isVisible);
+  if (depth < 1) return undefined;
+  const isAlone = depth === 1 || (depth === 2 && parentOf(field)?.childNodes.length === 1);
+  const isInvited = invitesClick(getComputedStyle(chain[depth]).cursor) && getComputedStyle(chain[depth - 1]).opacity === "0";
+  return isInvited || (isAlone && field.matches(STYLED_OVER)) ? chain[depth] : undefined;
+}
+
+export function invitesClick(cursor: string): boolean {
+  return cursor === "text" || cursor === "pointer";
+}
+
+function changesOf(animation: Animation): ComputedKeyframe[] {
+  return animation.playState === "running" && animation.effect instanceof KeyframeEffect ? animation.effect.getKeyframes() : [];
+}
+
+/** Lists the elements whose running animation passes a test of its last frame. */
+export function animatedTo(test: (last: ComputedKeyframe) => boolean): Element[] {
+  return document.getAnimations().flatMap((animation) => {
+    const [last, effect] = [changesOf(animation).at(-1), animation.effect as KeyframeEffect];
+    const endsSoon = last && Number(effect.getComputedTiming().endTime) <= 1500 && effect.getTiming().direction === "normal";
+    return endsSoon && effect.target && !effect.pseudoElement && test(last) ? [effect.target] : [];
+  });
 }
 
 export function isVisible(element: Element): boolean {
