@@ -22,7 +22,7 @@ var (
 	accessibilitySource string
 )
 
-var accessibilityScript = webdriver.NewScript("accessibility", axeSource+"\n"+accessibilitySource)
+var accessibilityScript = webdriver.NewScript("accessibility", axeSource, accessibilitySource)
 
 // The limits of [AuditAccessibility]. axe-core blocks the page while it works, at about half a millisecond an element.
 const (

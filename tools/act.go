@@ -3,6 +3,8 @@ package tools
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"mcp-server-webdriver/webdriver"
@@ -152,10 +154,12 @@ var _ = define(spec{
 	results, outcome, err := c.Frame.FillForm(ctx, fields, in.Submit)
 	c.filled = results
 	for i, result := range results {
+		line := fieldLine(result.Target, result.Value, result.Note)
+		isAmongChanges := slices.ContainsFunc(outcome.Changes, func(change string) bool { return strings.HasPrefix(change, "+ "+line+" ") })
 		if result.Err != nil {
 			c.tell(fmt.Sprintf("%s failed: %v", fields[i].Selector, result.Err))
-		} else {
-			c.tell("ok " + fieldLine(result.Target, result.Value, result.Note))
+		} else if err != nil || !isAmongChanges {
+			c.tell("ok " + line)
 		}
 	}
 	if err != nil {

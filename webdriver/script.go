@@ -21,12 +21,17 @@ var core = NewScript("core", coreSource)
 
 // Script is code that runs in a sandbox, which sees the page's DOM but none of
 // its JavaScript. It is installed in a document when first called there.
-type Script struct{ name, source string }
+type Script struct {
+	name    string
+	sources []string // joined only when needed, since one may be large and rarely used
+}
+
+func (s *Script) source() string { return strings.Join(s.sources, "\n") }
 
 // NewScript makes a script from a bundle that assigns its exports to a variable
 // named `exported`. The bundle sees this package's page code as `core`. Each
-// script needs a name of its own.
-func NewScript(name, source string) *Script { return &Script{name: name, source: source} }
+// script needs a name of its own. Libraries that it needs may come before it.
+func NewScript(name string, sources ...string) *Script { return &Script{name: name, sources: sources} }
 
 // Func is one export of a [Script]. Its arguments and result travel as JSON.
 type Func struct {
@@ -66,7 +71,7 @@ func (b *Browser) Preload(ctx context.Context, fn Func) error {
 func (fn Func) preloading() bidi.Params {
 	return bidi.Params{
 		// Without a sourceURL, its stack frames would bear the page's address.
-		"functionDeclaration": fmt.Sprintf("function(send){%s\nexported[%q](send)\n//# sourceURL=preload\n}", fn.script.source, fn.name),
+		"functionDeclaration": fmt.Sprintf("function(send){%s\nexported[%q](send)\n//# sourceURL=preload\n}", fn.script.source(), fn.name),
 		"arguments":           []bidi.Params{{"type": "channel", "value": bidi.Params{"channel": fn.script.name}}},
 	}
 }
@@ -154,7 +159,7 @@ func (f *Frame) send(ctx context.Context, fn Func, install []*Script, request st
 	var code strings.Builder
 	code.WriteString("function(request,...nodes){const scripts=globalThis[Symbol.for('scripts')]??=new Map;")
 	for _, s := range install {
-		fmt.Fprintf(&code, "if(!scripts.has(%q))scripts.set(%[1]q,(core=>{%s\nreturn exported})(scripts.get('core')));", s.name, s.source)
+		fmt.Fprintf(&code, "if(!scripts.has(%q))scripts.set(%[1]q,(core=>{%s\nreturn exported})(scripts.get('core')));", s.name, s.source())
 	}
 	fmt.Fprintf(&code, "return scripts.has(%q)?scripts.get('core').invoke(scripts.get(%[1]q),request,nodes):null}", fn.script.name)
 	arguments := []any{bidi.Text(request)}

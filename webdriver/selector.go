@@ -10,6 +10,8 @@ import (
 // MaxSelectorBytes is the length of the longest selector.
 const MaxSelectorBytes = 10_000
 
+const maxRefDigits = 15
+
 // SelectorKind says how a [Selector] finds its element.
 type SelectorKind string
 
@@ -34,7 +36,7 @@ type Selector struct {
 }
 
 var (
-	refPattern  = regexp.MustCompile(`^@e([1-9]\d{0,14})$`)
+	refPattern  = regexp.MustCompile(`^@e([1-9]\d*)$`)
 	rolePattern = regexp.MustCompile(`(?s)^([A-Za-z-]+)\s*(?:\[\s*name\s*=(.*)\])?$`)
 )
 
@@ -60,7 +62,7 @@ func ParseSelector(text string) (Selector, error) {
 	}
 	if strings.HasPrefix(text, "@") {
 		match := refPattern.FindStringSubmatch(text)
-		if match == nil {
+		if match == nil || len(text) > len("@e")+maxRefDigits {
 			return Selector{}, failure(ErrInvalid, "%q is not a ref. Refs look like @e12, and come from a snapshot", text)
 		}
 		ref, err := strconv.Atoi(match[1])

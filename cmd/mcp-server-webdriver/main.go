@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -53,7 +54,13 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) 
 // usageError is a mistake on the command line or in the environment.
 type usageError struct{ error }
 
+// gcPercent keeps a server that mostly waits small. Its garbage is large buffers, which are cheap to collect.
+const gcPercent = 30
+
 func main() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// A client that goes away must end the server through its clean-up, not at the next write.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
