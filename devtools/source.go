@@ -18,7 +18,7 @@ import (
 const (
 	// maxSourceBytes limits a script, a stylesheet or a source map.
 	maxSourceBytes   = 32 << 20
-	maxCachedBytes   = 64 << 20
+	maxCachedBytes   = 40 << 20
 	maxCachedSources = 256
 	// sourceTimeout outlasts the call that asks, so that a slow map is there for the next.
 	sourceTimeout = 15 * time.Second
@@ -126,7 +126,8 @@ func (r *Recorder) sourceFile(tab *webdriver.Tab, url string) *sourceFile {
 		return c.files[i]
 	}
 	f := &sourceFile{key: key, ready: make(chan struct{})}
-	c.files = append(c.files, f)
+	// Earlier loads of the file are never asked for again, and each may hold a large map.
+	c.files = append(slices.DeleteFunc(c.files, func(earlier *sourceFile) bool { return earlier.key.url == url }), f)
 	go func() {
 		defer close(f.ready)
 		ctx, cancel := context.WithTimeout(context.Background(), sourceTimeout)

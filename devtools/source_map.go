@@ -17,6 +17,9 @@ import (
 	"github.com/go-sourcemap/sourcemap"
 )
 
+// parsedGrowth is about how many times its text a parsed map takes.
+const parsedGrowth = 4
+
 // sourceMap is a parsed source map.
 type sourceMap struct {
 	consumer *sourcemap.Consumer
@@ -81,7 +84,7 @@ func parseSourceMap(base *url.URL, data []byte) *sourceMap {
 	if err != nil {
 		return nil
 	}
-	m := &sourceMap{consumer: consumer, base: base, bytes: 2 * len(data)}
+	m := &sourceMap{consumer: consumer, base: base, bytes: parsedGrowth * len(data)}
 	var listed struct {
 		Sources    []string
 		IgnoreList []int
