@@ -8,7 +8,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/pflag"
 
 	"mcp-server-webdriver/internal/httpserve"
@@ -83,7 +82,7 @@ func (c *serveCommand) Run(ctx context.Context, args []string, _ io.Reader, stdo
 	}
 	// The SDK waits for calls under way, which closing the browser ends.
 	defer context.AfterFunc(ctx, host.Close)()
-	if err := server.Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil && !errors.Is(err, io.EOF) {
+	if err := server.Run(ctx, stdioTransport()); ctx.Err() == nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	return nil
