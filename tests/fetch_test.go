@@ -50,6 +50,8 @@ func TestPartitionedCookiesStayInTheirPartition(t *testing.T) {
 	s.ok("browser_wait", args{"selector": "text=ready"})
 	s.ok("browser_fetch", args{"url": widget.otherSite() + "/echo"}).lacks("framed")
 	s.ok("browser_save_state", args{"name": "partitioned"}).has("1 cookie ")
+	s.ok("browser_navigate", args{"url": widget.otherSite() + "/echo"})
+	s.ok("browser_get_cookies", nil).lacks("framed")
 }
 
 func TestFetchBodies(t *testing.T) {

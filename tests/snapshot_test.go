@@ -193,6 +193,9 @@ func TestScreenshotsStayWithinLimits(t *testing.T) {
 	}
 	s.ok("browser_scroll", args{"y": 30000})
 	s.ok("browser_screenshot", nil).has("y=30000").picture(634, 1568, "blue")
+	s.ok("browser_emulate", args{"device": "iPad Air"})
+	s.expect("devicePixelRatio", "2")
+	s.ok("browser_screenshot", nil).has("of 40000").picture(404, 1568, "blue")
 }
 
 func TestPDFAndHighlight(t *testing.T) {

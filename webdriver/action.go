@@ -51,7 +51,9 @@ type action struct {
 	watched           []*Frame
 	requestsOutlasted bool
 
-	fileDialog *bidi.FileDialog // guarded by the browser's lock
+	// Guarded by the browser's lock.
+	fileDialog *bidi.FileDialog
+	settling   bool
 }
 
 // act runs an effect, waits for what it set off, and reports.
@@ -102,6 +104,7 @@ func (t *Tab) run(ctx context.Context, a *action, effect func(context.Context, *
 	var seen settledPage
 	err := effect(ctx, a)
 	if err == nil {
+		t.owner.locked(func() { a.settling = true })
 		seen, err = a.settle(ctx)
 	}
 	if a.acted && errors.Is(err, ErrStuck) {

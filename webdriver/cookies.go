@@ -30,6 +30,13 @@ func (t *Tab) cookieJar() bidi.Params {
 	return bidi.Params{"type": "storageKey", "userContext": t.userContext}
 }
 
+// partitionUnder has a page's own cookies, and those that other sites keep while it frames them.
+func (t *Tab) partitionUnder(page *url.URL) bidi.Params {
+	partition := t.cookieJar()
+	partition["sourceOrigin"] = originOf(page)
+	return partition
+}
+
 // AllCookies returns the cookies of every site in the tab's session.
 func (t *Tab) AllCookies(ctx context.Context) ([]Cookie, error) {
 	return t.cookiesIn(ctx, t.cookieJar())
@@ -37,9 +44,7 @@ func (t *Tab) AllCookies(ctx context.Context) ([]Cookie, error) {
 
 // firstPartyCookies leaves out what a site stored while it was framed by another.
 func (t *Tab) firstPartyCookies(ctx context.Context, page *url.URL) ([]Cookie, error) {
-	partition := t.cookieJar()
-	partition["sourceOrigin"] = originOf(page)
-	cookies, err := t.cookiesIn(ctx, partition)
+	cookies, err := t.cookiesIn(ctx, t.partitionUnder(page))
 	site := "." + siteOf(page)
 	return slices.DeleteFunc(cookies, func(c Cookie) bool { return !strings.HasSuffix("."+c.Domain, site) }), err
 }
@@ -65,7 +70,7 @@ func (t *Tab) cookiesIn(ctx context.Context, partition bidi.Params) ([]Cookie, e
 
 // Cookies returns the cookies of the frame's page, HttpOnly ones included.
 func (f *Frame) Cookies(ctx context.Context) ([]Cookie, error) {
-	cookies, err := f.tab.AllCookies(ctx)
+	cookies, err := f.tab.cookiesIn(ctx, f.tab.partitionUnder(f.tab.address()))
 	page := f.address()
 	return slices.DeleteFunc(cookies, func(c Cookie) bool { return !c.appliesTo(page) }), err
 }
@@ -80,6 +85,10 @@ func (c Cookie) appliesTo(page *url.URL) bool {
 
 // SetCookie stores a cookie in the tab's session. Domain defaults to the page's host, and Path to "/".
 func (f *Frame) SetCookie(ctx context.Context, c Cookie) error {
+	partition := f.tab.cookieJar()
+	if top := f.tab.address(); c.Domain == "" && siteOf(f.address()) != siteOf(top) {
+		partition = f.tab.partitionUnder(top)
+	}
 	c.Domain, c.Path = cmp.Or(c.Domain, f.address().Hostname()), cmp.Or(c.Path, "/")
 	if c.Domain == "" {
 		return failure(ErrInvalid, "No site is open to set the cookie for. Open its page first, or give a domain")
@@ -95,7 +104,7 @@ func (f *Frame) SetCookie(ctx context.Context, c Cookie) error {
 	if sameSite := strings.ToLower(c.SameSite); sameSite != "" && (sameSite != "none" || c.Secure) {
 		cookie["sameSite"] = sameSite
 	}
-	err := f.browser().Command(ctx, "storage.setCookie", bidi.Params{"cookie": cookie, "partition": f.tab.cookieJar()}, nil)
+	err := f.browser().Command(ctx, "storage.setCookie", bidi.Params{"cookie": cookie, "partition": partition}, nil)
 	if refused, ok := errors.AsType[*bidi.Error](err); ok {
 		return failure(ErrInvalid, "Firefox refused the cookie. Check its domain, its size and whether it must be secure").showing(refused.Message)
 	}

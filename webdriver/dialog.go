@@ -4,9 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
 )
+
+const patienceForDialog = 2 * time.Second
 
 // Dialog is an alert, confirm, prompt or beforeunload dialog.
 type Dialog struct {
@@ -57,28 +60,63 @@ func (t *Tab) answerDialog(ctx context.Context, accept bool, text *string) (Outc
 	return t.run(ctx, t.resumedAction(), func(ctx context.Context, a *action) error {
 		a.target, a.acted = dialog.String(), true
 		err := t.owner.Command(ctx, "browsingContext.handleUserPrompt", params, nil)
-		t.owner.locked(func() {
-			if t.dialog == dialog && (err == nil || errors.Is(err, bidi.NoSuchAlert)) {
-				t.dialog = nil
-			}
-		})
-		if errors.Is(err, bidi.NoSuchAlert) {
+		isGone := errors.Is(err, bidi.NoSuchAlert) || errors.Is(err, bidi.NoSuchFrame)
+		if err != nil && !isGone {
+			return err
+		}
+		t.owner.locked(func() { t.owner.forgetDialog(dialog) })
+		if isGone {
 			return none
 		}
-		return err
+		t.awaitNextDialog(ctx)
+		return nil
 	})
 }
 
-func (t *Tab) trackDialog(method string, prompt *bidi.UserPrompt) {
+// awaitNextDialog gives a dialog that follows at once the time to be announced,
+// which interrupts the action. Until then, the page's timers stand still.
+func (t *Tab) awaitNextDialog(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, patienceForDialog)
+	defer cancel()
+	_ = t.Call(ctx, core.Func("timersRun"), nil) // settling meets any failure again
+}
+
+func (b *Browser) forgetDialog(dialog *Dialog) {
+	for _, t := range b.tabs {
+		if t.dialog == dialog {
+			t.dialog = nil
+		}
+	}
+}
+
+// endDialog is also for a frame that has gone, whose dialog Firefox says no more of.
+func (f *Frame) endDialog() {
+	if dialog := f.tab.dialog; dialog != nil && dialog.context == f.id {
+		f.browser().forgetDialog(dialog)
+	}
+}
+
+func (t *Tab) holdFor(dialog *Dialog) {
+	t.dialog = dialog
+	if t.action != nil {
+		t.action.interrupt(t.dialogError())
+	}
+}
+
+func (f *Frame) trackDialog(method string, prompt *bidi.UserPrompt) {
+	t := f.tab
 	if method == bidi.UserPromptClosed {
-		t.dialog = nil
+		f.endDialog()
 		return
 	}
 	dialog := &Dialog{Type: prompt.Type, Message: prompt.Message, context: prompt.Context, defaultText: prompt.DefaultValue}
 	if !t.dismissDialogs {
-		t.dialog = dialog
-		if t.action != nil {
-			t.action.interrupt(t.dialogError())
+		t.holdFor(dialog)
+		// A script can open a dialog in its pop-up or its opener, and then waits for it all the same.
+		for _, other := range t.owner.tabs {
+			if (other.opener == t || other == t.opener) && other.action != nil && !other.action.settling {
+				other.holdFor(dialog)
+			}
 		}
 		return
 	}

@@ -66,8 +66,12 @@ func (e *Element) call(ctx context.Context, fn Func, result any, args ...any) (f
 		return nil, nil, err
 	}
 	args = append([]any{map[string]target{"$target": wanted}}, args...)
+	var stuck error
 	for i, candidate := range frames {
 		found, tried := candidate.call(ctx, fn, result, args...)
+		if errors.Is(tried, ErrStuck) {
+			stuck = tried
+		}
 		// A child frame that cannot be read has no match.
 		isFinal := tried == nil || errors.Is(tried, ErrAmbiguous) || errors.Is(tried, ErrNotActionable) || errors.Is(tried, ErrInvalid)
 		if i == 0 || isFinal {
@@ -76,6 +80,9 @@ func (e *Element) call(ctx context.Context, fn Func, result any, args ...any) (f
 		if !errors.Is(err, ErrNotFound) {
 			break
 		}
+	}
+	if errors.Is(err, ErrNotFound) && stuck != nil {
+		err = stuck // the element may well be there
 	}
 	return frame, references, e.named(err)
 }

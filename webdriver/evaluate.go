@@ -4,14 +4,19 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
 //go:embed page/dist/result.js
 var resultSource string
+
+// patienceForResult allows for a result that the next page has overtaken.
+const patienceForResult = 500 * time.Millisecond
 
 // thrownMark cannot start JSON.
 const thrownMark = "!"
@@ -27,14 +32,34 @@ func (f *Frame) Execute(ctx context.Context, body string, args ...any) (json.Raw
 		return nil, err
 	}
 	// Firefox fails the whole command for a rejection that it has no stack for, so that comes back as text.
-	code := fmt.Sprintf("function(){return(async function(){%s\n}).apply(window,JSON.parse(arguments[0])).then(value=>{%s\nreturn exported.toJSON(value)}).catch(error=>%q+String(error))}", body, resultSource, thrownMark)
+	code := fmt.Sprintf("function(){if(this.ownerDocument!==document)return null;return(async function(){%s\n}).apply(window,JSON.parse(arguments[0])).then(value=>{%s\nreturn exported.toJSON(value)}).catch(error=>%q+String(error))}", body, resultSource, thrownMark)
+	left := failure(ErrScript, "The page was left before the script ended, so there is no result")
 	var evaluated bidi.EvaluateResult
 	_, err = f.tab.act(ctx, func(ctx context.Context, a *action) error {
-		err := f.Command(ctx, "script.callFunction", bidi.Params{
-			"functionDeclaration": code, "arguments": []any{bidi.Text(string(arguments))},
+		ctx, cancel := context.WithCancelCause(ctx)
+		defer cancel(nil)
+		// A page that is put in the back-forward cache neither ends its script nor goes on with it.
+		defer f.browser().Listen(func(event Event) {
+			if event.Method == bidi.NavigationCommitted && (event.Frame == f || event.Frame == f.tab.Frame) {
+				time.AfterFunc(patienceForResult, func() { cancel(left) })
+			}
+		})()
+		// Firefox repeats an unfinished command in the next document, which a node of this one gives away.
+		root, err := f.Page().Node(ctx)
+		if err != nil {
+			return err
+		}
+		err = f.Command(ctx, "script.callFunction", bidi.Params{
+			"functionDeclaration": code, "this": root, "arguments": []any{bidi.Text(string(arguments))},
 			"target": bidi.Params{"context": f.id}, "awaitPromise": true, "userActivation": true,
 		}, &evaluated)
-		a.acted = err == nil // a dialog that holds up the script leaves no result
+		a.acted = err == nil
+		if errors.Is(err, bidi.NoSuchNode) || evaluated.Result.Type == "null" {
+			return left
+		}
+		if dialog := f.tab.Dialog(); errors.Is(err, ErrDialogOpen) && dialog != nil {
+			return failure(ErrDialogOpen, "A dialog is open, so there is no result. The script has begun, and goes on when that is answered").showing(dialog.String())
+		}
 		return err
 	})
 	if err != nil {

@@ -77,7 +77,7 @@ func (f *Frame) apply(event bidi.Event) {
 	case *bidi.Download:
 		f.trackDownload(event.Method, params)
 	case *bidi.UserPrompt:
-		f.tab.trackDialog(event.Method, params)
+		f.trackDialog(event.Method, params)
 	case *bidi.FileDialog:
 		if f.tab.action != nil {
 			f.tab.action.fileDialog = params
@@ -87,16 +87,30 @@ func (f *Frame) apply(event bidi.Event) {
 
 // readTree learns of every tab and frame, and of their URLs, without asking any page.
 func (b *Browser) readTree(ctx context.Context) error {
-	var tree struct{ Contexts []bidi.ContextInfo }
-	if err := b.Command(ctx, "browsingContext.getTree", nil, &tree); err != nil {
-		return err
-	}
+	tree, err := b.tree(ctx)
 	b.locked(func() {
-		for _, info := range tree.Contexts {
+		for _, info := range tree {
 			b.addContext(info)
 		}
 	})
-	return nil
+	return err
+}
+
+func (b *Browser) tree(ctx context.Context) ([]bidi.ContextInfo, error) {
+	var tree struct{ Contexts []bidi.ContextInfo }
+	err := b.Command(ctx, "browsingContext.getTree", nil, &tree)
+	return tree.Contexts, err
+}
+
+func (b *Browser) forgetVanishedTabs(ctx context.Context) error {
+	known := b.Tabs()
+	tree, err := b.tree(ctx)
+	for _, t := range known {
+		if err == nil && !slices.ContainsFunc(tree, func(info bidi.ContextInfo) bool { return info.Context == t.id }) {
+			b.locked(t.Frame.remove)
+		}
+	}
+	return err
 }
 
 func (b *Browser) addContext(info bidi.ContextInfo) {

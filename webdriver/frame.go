@@ -91,6 +91,7 @@ func (f *Frame) remove() {
 	}
 	for _, frame := range f.subtree() {
 		frame.removed = true
+		frame.endDialog()
 		delete(f.browser().frames, frame.id)
 	}
 	if f.parent == nil {
@@ -112,16 +113,24 @@ func (f *Frame) commandWhile(ctx, life context.Context, method string, params, r
 	}
 	ctx, cancel := until(ctx, life)
 	defer cancel(nil)
-	watchdog := time.AfterFunc(stuckSuspicion, func() {
+	defer f.cancelIfStuck(ctx, cancel).Stop()
+	return f.explain(f.browser().Command(ctx, method, params, result))
+}
+
+// cancelIfStuck watches the frame's page for as long as ctx lasts.
+func (f *Frame) cancelIfStuck(ctx context.Context, cancel context.CancelCauseFunc) *time.Timer {
+	return time.AfterFunc(stuckSuspicion, func() {
 		for f.answers(ctx) {
 			if pause(ctx, stuckSuspicion) != nil {
 				return
 			}
 		}
-		cancel(failure(ErrStuck, "Tab %s is stuck: its script has not yielded for %s. Close that tab; the others still work", f.tab.name, stuckSuspicion+stuckProof))
+		subject := "Tab"
+		if f.parent != nil {
+			subject = "A frame in tab"
+		}
+		cancel(failure(ErrStuck, "%s %s is stuck: its script has not yielded for %s. Close that tab; the others still work", subject, f.tab.name, stuckSuspicion+stuckProof))
 	})
-	defer watchdog.Stop()
-	return f.explain(f.browser().Command(ctx, method, params, result))
 }
 
 // slowCommand is for a command that itself keeps the page busy, which must not be taken for a stuck page.

@@ -32,10 +32,13 @@ func (t *Tab) Navigate(ctx context.Context, address string) (Outcome, error) {
 	})
 }
 
-// Reload loads the page again.
+// Reload loads the page again, unless that would send a form a second time.
 func (t *Tab) Reload(ctx context.Context) (Outcome, error) {
 	if guarded(t.owner, &t.process).Err() != nil {
 		return t.Navigate(ctx, t.URL()) // reloading would only show the crash page again
+	}
+	if guarded(t.owner, &t.posted) {
+		return Outcome{}, failure(ErrInvalid, "This page is the answer to a form, which reloading would send again. Navigate to its URL, or go back and submit the form")
 	}
 	return t.load(ctx, func(ctx context.Context, a *action) error {
 		return t.requestLoad(ctx, a, "browsingContext.reload", bidi.Params{})
@@ -50,6 +53,9 @@ func (t *Tab) Forward(ctx context.Context) (Outcome, error) { return t.traverse(
 
 func (t *Tab) load(ctx context.Context, request func(context.Context, *action) error) (Outcome, error) {
 	outcome, err := t.act(ctx, request)
+	if err == nil && outcome.Closed && !outcome.Moved {
+		return outcome, context.Cause(t.life)
+	}
 	if err == nil && outcome.LoadError != nil {
 		return outcome, outcome.LoadError
 	}

@@ -2,6 +2,7 @@ package webdriver
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -27,6 +28,7 @@ type navigation struct {
 	refusal   error
 	patience  time.Time
 	requested bool
+	posted    bool
 	arrived   bool
 	errorPage string
 	ended     bool
@@ -98,6 +100,9 @@ func (f *Frame) commit(url string) {
 	}
 	t.documents++
 	t.title = ""
+	if t.posted = n.posted || (n.restored && url == t.lastPosted); t.posted {
+		t.lastPosted = url
+	}
 	t.traffic.leavePage(n.started)
 	if t.process.Err() != nil {
 		t.process, t.crash = context.WithCancelCause(t.life)
@@ -112,6 +117,7 @@ func (f *Frame) trackDocumentRequest(method string, event *bidi.NetworkEvent) {
 	switch method {
 	case bidi.BeforeRequestSent:
 		n.requested, n.url, n.status, n.failure = true, event.Request.URL, 0, ""
+		n.posted = event.Request.Method == http.MethodPost
 		if !n.arrived {
 			n.waitFor(patienceForDocument)
 		}

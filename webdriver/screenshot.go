@@ -20,6 +20,10 @@ type Rect struct {
 	Height float64 `json:"height"`
 }
 
+func (r Rect) contains(inner Rect) bool {
+	return inner.X >= r.X && inner.Y >= r.Y && inner.X+inner.Width <= r.X+r.Width && inner.Y+inner.Height <= r.Y+r.Height
+}
+
 // Metrics has a frame's measurements, from the top left of its page.
 type Metrics struct {
 	Viewport, Page Rect
@@ -57,38 +61,50 @@ func (e *Element) Box(ctx context.Context) (box Rect, err error) {
 // Screenshot returns a PNG of an area of the page, or of the viewport if area is
 // nil. See [Frame.Metrics] for the whole page, and [Element.Box] for an element.
 func (t *Tab) Screenshot(ctx context.Context, area *Rect) ([]byte, error) {
-	if refusal := t.anyRefusal(ctx); refusal != nil {
-		return nil, refusal
-	}
 	params := bidi.Params{"context": t.id}
 	command := t.Command
 	if area != nil {
+		m, err := t.Metrics(ctx)
+		if err != nil {
+			return nil, err
+		}
+		at := area.Point
 		params["origin"], command = "document", t.slowCommand
-		params["clip"] = bidi.Params{"type": "box", "x": area.X, "y": area.Y, "width": area.Width, "height": area.Height}
+		// In quirks mode, Firefox takes the document to end with its root's box, which may be less than is on show.
+		if m.Viewport.contains(*area) {
+			params["origin"], at = "viewport", Point{X: at.X - m.Viewport.X, Y: at.Y - m.Viewport.Y}
+		}
+		params["clip"] = bidi.Params{"type": "box", "x": at.X, "y": at.Y, "width": area.Width, "height": area.Height}
 	}
-	var image struct{ Data []byte }
-	err := command(ctx, "browsingContext.captureScreenshot", params, &image)
-	return image.Data, err
+	return t.render(ctx, command, "browsingContext.captureScreenshot", params)
 }
 
 // PDF prints the page, with its backgrounds.
 func (t *Tab) PDF(ctx context.Context) ([]byte, error) {
-	if refusal := t.anyRefusal(ctx); refusal != nil {
-		return nil, refusal
+	printed, err := t.render(ctx, t.slowCommand, "browsingContext.print", bidi.Params{"context": t.id, "background": true})
+	if err != nil {
+		return nil, err
 	}
-	var printed struct{ Data []byte }
-	err := t.slowCommand(ctx, "browsingContext.print", bidi.Params{"context": t.id, "background": true}, &printed)
-	return printed.Data, err
+	// Firefox announces its copy of another site's frame as a tab, and never its end.
+	return printed, t.owner.forgetVanishedTabs(ctx)
 }
 
-// anyRefusal keeps a picture from showing a document that the policy refuses.
-func (t *Tab) anyRefusal(ctx context.Context) error {
+// render makes a picture, which needs every frame: none may be refused by the policy, or stuck.
+func (t *Tab) render(ctx context.Context, command func(context.Context, string, any, any) error, method string, params bidi.Params) ([]byte, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
 	for _, frame := range t.Frames() {
 		if refusal := frame.refused(ctx); refusal != nil {
-			return refusal
+			return nil, refusal
+		}
+		// The others share the top frame's process, which the picture itself keeps busy.
+		if site := siteOf(frame.address()); site != "" && site != siteOf(t.address()) {
+			defer frame.cancelIfStuck(ctx, cancel).Stop()
 		}
 	}
-	return nil
+	var picture struct{ Data []byte }
+	err := command(ctx, method, params, &picture)
+	return picture.Data, err
 }
 
 // ControlBox is where a control is.

@@ -43,6 +43,8 @@ type Tab struct {
 	title          string
 	lastUsed       time.Time
 	documents      int
+	posted         bool // the document is the answer to a POST
+	lastPosted     string
 	traffic        traffic
 	downloads      int // under way
 	lastDownload   uint64

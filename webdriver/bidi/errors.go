@@ -11,6 +11,7 @@ const (
 	MoveTargetOutOfBounds ErrorCode = "move target out of bounds"
 	NoSuchAlert           ErrorCode = "no such alert"
 	NoSuchFrame           ErrorCode = "no such frame"
+	NoSuchNode            ErrorCode = "no such node"
 	NoSuchHistoryEntry    ErrorCode = "no such history entry"
 	NoSuchNetworkData     ErrorCode = "no such network data"
 	SessionNotCreated     ErrorCode = "session not created"

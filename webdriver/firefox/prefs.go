@@ -40,6 +40,13 @@ var drivenPrefs = map[string]any{
 	"widget.windows.window_occlusion_tracking.enabled":           false,
 	"focusmanager.testmode":                                      true,
 
+	// WebDriver cannot close Firefox's own dialogs. The print preview and the question whether to resend
+	// a form would hold their page for good, and the choice of a mail program would hide the page's dialogs.
+	"dom.confirm_repost.testing.always_accept": true,
+	"print.enabled": false,
+	"network.protocol-handler.external-default": false,
+	"network.protocol-handler.external.mailto":  false,
+
 	// Input is not held back, and every document can be scripted.
 	"dom.input_events.security.minNumTicks":        0,
 	"dom.input_events.security.minTimeElapsedInMS": 0,

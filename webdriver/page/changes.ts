@@ -85,6 +85,10 @@ globalThis.navigation?.addEventListener("navigate", (event) => {
   if (event.downloadRequest !== null) downloadRequested = true;
 });
 
+export function timersRun(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}
+
 interface Settled {
   /** Milliseconds still to wait for quiet; the rest is absent unless it is 0. */
   wait: number;

@@ -67,6 +67,9 @@ export class Outline {
       this.element(root, { shown: true, legible: true, preformatted: false, cursor });
     }
     this.endLine();
+    // Firefox shows XML that has no style as its markup, in a tree that script cannot see.
+    const isBareXML = root === document.documentElement && !(root instanceof HTMLElement || root instanceof SVGElement);
+    if (isBareXML && !this.lines.length) this.lines = root.outerHTML.split("\n");
   }
 
   private endLine(): void {
