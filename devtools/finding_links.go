@@ -91,9 +91,10 @@ func (seen evidence) link(all []*problem) {
 	var calls []*problem
 	scripts := map[string]*problem{}
 	var refused time.Time // when Firefox last refused something
-	wasOnPage := false
+	wasOnPage, leftCalling := false, false
 	for _, p := range all {
 		if !wasOnPage && p.cursor() >= seen.page.start {
+			leftCalling = slices.ContainsFunc(calls, func(call *problem) bool { return call.request.end.IsZero() || call.request.errorText != "" })
 			wasOnPage, brokenScript, calls = true, nil, nil
 		}
 		if e := p.request; e != nil {
@@ -123,8 +124,9 @@ func (seen evidence) link(all []*problem) {
 		case brokenScript != nil && (strings.Contains(text, "ReferenceError") || strings.Contains(text, "window.")):
 			p.cause = brokenScript
 		case strings.HasPrefix(text, "TypeError: NetworkError"):
-			// This only echoes a request that failed, was refused, or was called off because the page was left.
-			if lastCall(calls, m, (*exchange).wentWrong) != nil || m.time.Sub(refused) < reactionTime || !wasOnPage {
+			// This only echoes a request that failed, was refused, or was called off because the page
+			// was left. The last of these may be logged after the next page has begun.
+			if lastCall(calls, m, (*exchange).wentWrong) != nil || m.time.Sub(refused) < reactionTime || !wasOnPage || (leftCalling && len(calls) == 0) {
 				p.wanted = false
 			}
 		// If another call has just gone well, the error may as well be about that one's data.

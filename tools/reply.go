@@ -74,7 +74,7 @@ func (r *reply) Show(lines ...string) {
 func (r *reply) JSON(value any) error {
 	encoded, err := encodeJSON(value)
 	if err == nil {
-		r.data = markUntrusted([]byte(defang(r.masker.Text(string(encoded)))))
+		r.data = markUntrusted([]byte(r.masker.Text(string(encoded))))
 	}
 	return err
 }
@@ -144,7 +144,7 @@ func (r *reply) budget() int {
 
 func (r *reply) text() string {
 	if r.data != nil {
-		return string(withNote(fitJSON(r.data, r.budget(), r.Offset), defang(strings.Join(r.notes, " "))))
+		return string(withNote(fitJSON([]byte(defang(string(r.data))), r.budget(), r.Offset), defang(strings.Join(r.notes, " "))))
 	}
 	lines := slices.Concat(r.said, r.notes)
 	for i, line := range lines {

@@ -39,14 +39,16 @@ func (a *action) settle(ctx context.Context) (settledPage, error) {
 		if err := b.await(ctx, w.busyUntil); err != nil {
 			return settledPage{}, err
 		}
-		before := guarded(b, &a.tab.navigation)
+		before, ended := guarded(b, &a.tab.navigation), guarded(b, &a.tab.traffic.ended)
 		seen, err := a.awaitQuiet(ctx, before.started > a.began && before.arrived)
 		var busy bool
 		b.locked(func() {
 			w.expectDownload = w.expectDownload || seen.DownloadRequested
 			after := a.tab.navigation
 			overtaken := after.id != before.id || after.arrived != before.arrived || errors.Is(err, ErrStale)
-			busy = time.Now().Before(w.busyUntil()) || (overtaken && time.Now().Before(w.limit))
+			// The page has had no time for the answer to a request that came and went meanwhile.
+			answered := a.tab.traffic.ended != ended && a.tab.traffic.lastEnded.started > a.began && time.Now().Before(w.requestsUntil)
+			busy = time.Now().Before(w.busyUntil()) || ((overtaken || answered) && time.Now().Before(w.limit))
 		})
 		if ctx.Err() != nil {
 			return seen, context.Cause(ctx)
@@ -123,7 +125,9 @@ func (a *action) awaitQuiet(ctx context.Context, isNewDocument bool) (settledPag
 				quiet = 0
 			}
 			var seen settledPage
-			err := frame.Call(ctx, core.Func("settled"), &seen, a.began, quiet.Milliseconds())
+			var answered string
+			a.tab.owner.locked(func() { answered = a.tab.traffic.lastAnswer(frame, a.began) })
+			err := frame.Call(ctx, core.Func("settled"), &seen, a.began, quiet.Milliseconds(), answered)
 			if err != nil && frame.parent == nil {
 				return all, err
 			}

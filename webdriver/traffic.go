@@ -23,12 +23,17 @@ type traffic struct {
 	inFlight   map[string]request
 	unprompted map[string]int // by pattern
 	prompted   map[string]int // by URL, in the present action
+	// lastEnded is the awaited request that ended last, at the time ended.
+	lastEnded request
+	ended     uint64
 }
 
 type request struct {
 	started uint64
 	label   string
 	pattern string
+	// url and context let the page tell whether the answer has reached it.
+	url, context string
 	// awaited requests change the page when they end; the others only delay its load event.
 	awaited bool
 }
@@ -38,7 +43,7 @@ func (t *traffic) track(method string, event *bidi.NetworkEvent, now uint64, act
 	switch method {
 	case bidi.BeforeRequestSent:
 		if _, known := t.inFlight[id]; !known && strings.HasPrefix(event.Request.URL, "http") && len(t.inFlight) < maxRequestsTracked {
-			t.begin(event.Request, now, acting)
+			t.begin(event, now, acting)
 		}
 	case bidi.ResponseStarted:
 		if event.Response != nil && isStream(event.Response.MimeType) {
@@ -46,14 +51,31 @@ func (t *traffic) track(method string, event *bidi.NetworkEvent, now uint64, act
 		}
 	case bidi.ResponseCompleted:
 		if event.Response == nil || event.Response.Status/100 != 3 || event.Response.Headers.Get("Location") == "" {
-			delete(t.inFlight, id)
+			t.end(id, now)
 		}
 	case bidi.FetchError:
-		delete(t.inFlight, id)
+		t.end(id, now)
+		t.lastEnded.url = "" // the page may keep no timing of a failure
 	}
 }
 
-func (t *traffic) begin(data bidi.RequestData, now uint64, acting bool) {
+func (t *traffic) end(id string, now uint64) {
+	if r := t.inFlight[id]; r.awaited {
+		t.lastEnded, t.ended = r, now
+	}
+	delete(t.inFlight, id)
+}
+
+// lastAnswer gives the URL of the frame's request that was answered last, if that began after since.
+func (t *traffic) lastAnswer(frame *Frame, since uint64) string {
+	if t.lastEnded.context != frame.id || t.lastEnded.started < max(since, frame.navigation.started) {
+		return ""
+	}
+	return t.lastEnded.url
+}
+
+func (t *traffic) begin(event *bidi.NetworkEvent, now uint64, acting bool) {
+	data := event.Request
 	if data.Headers.Get("Sec-WebSocket-Version") != "" || isStream(data.Headers.Get("Accept")) {
 		return
 	}
@@ -70,7 +92,9 @@ func (t *traffic) begin(data bidi.RequestData, now uint64, acting bool) {
 	}
 	changesPage := data.InitiatorType == "fetch" || data.InitiatorType == "xmlhttprequest" || data.Destination == "script" || data.Destination == "style"
 	polling := t.unprompted[pattern] >= pollingUnprompted || t.prompted[data.URL] >= pollingPrompted
-	t.inFlight[data.ID] = request{started: now, label: data.Method + " " + data.URL, pattern: pattern, awaited: changesPage && !polling}
+	t.inFlight[data.ID] = request{
+		started: now, label: data.Method + " " + data.URL, pattern: pattern, url: data.URL, context: event.Context, awaited: changesPage && !polling,
+	}
 }
 
 func isStream(mimeType string) bool {

@@ -8,6 +8,7 @@ import { animatedTo } from "./visibility";
 // Outlining more than this for every action would be felt. On a larger page only
 // the target's surroundings are compared, and elsewhere only what was added or removed.
 const MAX_COMPARED_ELEMENTS = 2500;
+const USUAL_TIMING_BUFFER = 250;
 const MAX_RECORDS = 200;
 const MAX_LINES = 30;
 const MAX_LINE_LENGTH = 300;
@@ -98,12 +99,19 @@ interface Settled {
   downloadRequested?: boolean;
 }
 
-export function settled(action: number, quietMs: number): Settled {
+/** Firefox tells Go of an answer before the page has it. A request's timing is filed when it has. */
+function awaitsAnswer(url: string, since: number): boolean {
+  const timing = performance.getEntriesByName(url).at(-1);
+  return !(timing && timing.startTime >= since) && performance.getEntriesByType("resource").length < USUAL_TIMING_BUFFER;
+}
+
+export function settled(action: number, quietMs: number, answered: string): Settled {
   if (!observing) {
     observe(document);
     lastMutation = performance.now();
   }
   note(observer.takeRecords());
+  if (answered && awaitsAnswer(answered, current?.action === action ? current.began : 0)) lastMutation = performance.now();
   const lastRequest = performance.getEntriesByType("resource").at(-1) as PerformanceResourceTiming | undefined;
   const lastAnswer = lastRequest?.responseEnd ?? 0;
   const wait = Math.min(quietMs, Math.ceil(Math.max(lastMutation, lastAnswer) + quietMs - performance.now()));
