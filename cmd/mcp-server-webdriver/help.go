@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -56,7 +57,7 @@ type manualCommand struct{}
 func (manualCommand) Flags(*pflag.FlagSet) {}
 
 func (manualCommand) Run(_ context.Context, args []string, _ io.Reader, stdout io.Writer) error {
-	if len(args) != 1 {
+	if len(args) != 1 || !slices.Contains([]string{"man", "bash", "zsh", "fish", "tools"}, args[0]) {
 		return usageError{errors.New("manual takes one of man, bash, zsh, fish and tools")}
 	}
 	describe := func(c command) manual.Command {

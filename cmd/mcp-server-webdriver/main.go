@@ -38,7 +38,7 @@ func rootCommand() command {
 func subcommands() []command {
 	return []command{
 		{"report", "[flags] URL|FILE|FOLDER", "Say why a page is broken, and exit with 1 if it is", new(reportCommand)},
-		{"setup", "[flags] [-- server flags]", "Register the server with MCP clients", new(setup.Command)},
+		{"setup", "[flags] [-- server flags]", "Register the server with MCP clients", &setup.Command{CheckArgs: checkServerArgs}},
 		{"doctor", "[flags]", "Check Firefox, geckodriver and profiles, and say how to fix what is wrong", new(doctor.Command)},
 		{"launch", "[flags]", "Start your own Firefox with its debugging port open, for --attach", new(launchCommand)},
 		{"token", "[flags]", "Print the bearer token of --listen, or replace it", new(tokenCommand)},

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -41,6 +42,9 @@ func (c *serveCommand) Run(ctx context.Context, args []string, _ io.Reader, stdo
 		return err
 	}
 	if args = c.mode.takeAddress(args); len(args) > 0 {
+		if slices.ContainsFunc(subcommands(), func(sub command) bool { return sub.name == args[0] }) {
+			return usageError{fmt.Errorf("put the command %s before its flags", args[0])}
+		}
 		return usageError{fmt.Errorf("unknown command %q", args[0])}
 	}
 	environmentErr := applyEnvironment(c.flags)
@@ -86,4 +90,18 @@ func (c *serveCommand) Run(ctx context.Context, args []string, _ io.Reader, stdo
 		return err
 	}
 	return nil
+}
+
+// checkServerArgs finds the mistakes for which the server would not start on any machine.
+func checkServerArgs(args []string) error {
+	c := new(serveCommand)
+	flags := command{runner: c}.flagSet()
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	if rest := c.mode.takeAddress(flags.Args()); len(rest) > 0 {
+		return fmt.Errorf("%q is not a flag", rest[0])
+	}
+	_, err := c.browser.settings()
+	return err
 }

@@ -37,6 +37,9 @@ var recipes = []recipe{
 
 // Command is the setup subcommand. Its zero value is ready for Flags.
 type Command struct {
+	// CheckArgs, if set, judges the server's arguments before they are written anywhere.
+	CheckArgs func([]string) error
+
 	flags        *pflag.FlagSet
 	clients, env []string
 	scope        scope
@@ -65,6 +68,11 @@ func (c *Command) Flags(fs *pflag.FlagSet) {
 func (c *Command) Run(ctx context.Context, args []string, stdin io.Reader, stdout io.Writer) error {
 	if len(args) > 0 && c.flags.ArgsLenAtDash() != 0 {
 		return fmt.Errorf("unexpected argument %q; name a client with --client, and put the server's arguments after --", args[0])
+	}
+	if c.CheckArgs != nil {
+		if err := c.CheckArgs(args); err != nil {
+			return fmt.Errorf("the server would not start with what follows --, so nothing was written: %w", err)
+		}
 	}
 	home, homeErr := os.UserHomeDir()
 	config, configErr := os.UserConfigDir()

@@ -103,7 +103,10 @@ func SocketURL(address string) (*url.URL, error) {
 	}
 	schemes := map[string]string{"ws": "ws", "http": "ws", "wss": "wss", "https": "wss"}
 	socket, err := url.Parse(text)
-	if err != nil || socket.Port() == "" || schemes[socket.Scheme] == "" {
+	if err == nil {
+		_, err = strconv.ParseUint(socket.Port(), 10, 16)
+	}
+	if err != nil || schemes[socket.Scheme] == "" {
 		return nil, fmt.Errorf("%q is not the address of a debugging port: give a port, host:port or ws://host:port", address)
 	}
 	socket.Scheme = schemes[socket.Scheme]

@@ -110,5 +110,5 @@ func checkDisplay() error {
 		return nil
 	}
 	return errors.New("a headed Firefox needs a display, but neither DISPLAY nor WAYLAND_DISPLAY is set: " +
-		"set one in this program's environment, or run headless")
+		"set one in this program's environment")
 }
