@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"mcp-server-webdriver/webdriver"
-	"mcp-server-webdriver/webdriver/bidi"
 )
 
 // restoreTimeout bounds putting the viewport back, which outlives a cancelled call.
@@ -123,9 +122,9 @@ func (v pageView) restore(ctx context.Context, tab *webdriver.Tab) error {
 }
 
 // followWindow lets a person's page resize with its window again, unless it had
-// a size of its own. Firefox may never answer this from a size wider than the window.
+// a size of its own.
 func (v pageView) followWindow(ctx context.Context, tab *webdriver.Tab) error {
-	if err := tab.Command(ctx, "browsingContext.setViewport", bidi.Params{"context": tab.ContextID(), "viewport": nil}, nil); err != nil {
+	if err := tab.FollowWindow(ctx); err != nil {
 		return err
 	}
 	var now pageView

@@ -182,8 +182,14 @@ func TestAttachToAPersonsBrowser(t *testing.T) {
 	t.Log("a read-only agent works in a tab of its own, and reads the person's")
 	reader.ok("browser_open", args{"url": shop, "headless": true}).has("500x400")
 	inbox, draft := reader.tabAt("/inbox").Tab, reader.tabAt("/draft").Tab
+	p.sees("console.log('early'), fetch('/unwatched').then(r => r.status)", "404")
+	reader.ok("browser_get_title", args{"tab": inbox})
+	p.sees("fetch('/watched').then(r => r.status)", "404")
+	reader.ok("devtools_network_all", args{"tab": inbox}).has("/watched").lacks("/unwatched")
+	reader.ok("devtools_console", args{"tab": inbox}).has("early")
 	reader.ok("browser_get_text", args{"tab": inbox}).has("Three unread")
 	reader.ok("browser_screenshot", args{"tab": inbox})
+	reader.fails("browser_screenshot", args{"tab": inbox, "selector": "h1"}).has("would scroll")
 	reader.fails("browser_navigate", args{"tab": inbox, "url": shop}).has("person's own", "WEBDRIVER_READONLY=false")
 	reader.fails("browser_open", args{"tab": inbox, "url": shop}).has("person's own")
 	for _, tool := range []string{"browser_refresh", "browser_back", "browser_close", "browser_scroll"} {
@@ -232,6 +238,12 @@ func TestAttachToAPersonsBrowser(t *testing.T) {
 		return string(report) == "a,b"
 	})
 
+	t.Log("saved logins neither take nor replace the person's other ones")
+	writer.ok("browser_set_cookie", args{"name": "bank", "value": "1", "domain": "bank.localhost"})
+	writer.script("document.cookie = 'shop=1'; localStorage.cart = 1")
+	writer.ok("browser_save_state", args{"name": "shop"}).has("1 cookie and", "1 origin", "all sites but 127.0.0.1")
+	writer.fails("browser_load_state", args{"name": "shop"}).has("Open a session")
+
 	t.Log("the person's dialog is theirs to answer")
 	p.tell(`confirm("Send it?")`)
 	eventually(t, "the dialog was listed", func() bool { return reader.tabAt("/inbox").Dialog != "" })
@@ -249,16 +261,16 @@ func TestAttachToAPersonsBrowser(t *testing.T) {
 	writer.ok("browser_close", args{"tab": popup.Tab})
 
 	t.Log("a stuck tab keeps no other from opening")
-	stuck := writer.ok("browser_open", args{"url": p.site.otherSite() + "/shop", "new_tab": true}).match(`tab (t\d+)`)
+	writer.ok("browser_open", args{"url": p.site.otherSite() + "/shop?stuck", "new_tab": true})
 	writer.fails("browser_execute_js", args{"script": "for (;;);"}).has("stuck")
 	writer.ok("browser_open", args{"url": shop + "?writer", "new_tab": true})
-	writer.ok("browser_close", args{"tab": stuck})
 
-	t.Log("a bare close detaches, and leaves nothing of a session")
+	t.Log("a bare close detaches, and leaves neither a session nor a stuck tab")
+	writer.ok("browser_set_viewport", args{"width": 3000, "height": 2000})
 	writer.ok("browser_emulate", args{"offline": true})
 	writer.ok("browser_open", args{"url": shop + "?session", "session": "guest"})
 	writer.ok("browser_close", nil).has("Detached")
-	reader.ok("browser_tabs", nil).has("?writer").lacks("?session")
+	reader.ok("browser_tabs", nil).has("?writer").lacks("?session", "?stuck")
 	writer.ok("browser_open", nil)
 	writer.ok("browser_refresh", args{"tab": writer.tabAt("?writer").Tab})
 	reader.ok("browser_close", nil).has("Detached")
@@ -309,8 +321,8 @@ func TestAttachToAPersonsBrowser(t *testing.T) {
 
 func TestArrangeAPersonsUnloadedTabs(t *testing.T) {
 	t.Parallel()
-	p := newPerson(t, pages{}, true)
-	s := p.start("--attach", p.port, writable, "--toolset", "full")
+	p := newPerson(t, pages{"/later": "Later"}, true)
+	s := p.start("--attach", p.port, writable, "--toolset", "full", "--allow-history")
 	draft := s.ok("browser_arrange_tabs", nil).has("2001-09-09", `"url":"file:"`).lacks("diary", "/inbox").match(`"(u\d+)","url":"[^"]*/draft"`)
 	inbox := s.tabAt("/inbox").Tab
 	s.arranged(args{"tabs": inbox + "," + draft, "group": "Mail", "color": "red"},
@@ -319,6 +331,13 @@ func TestArrangeAPersonsUnloadedTabs(t *testing.T) {
 	if loaded := p.site.requests("GET /draft"); len(loaded) > 0 {
 		t.Error("arranging loaded the tab")
 	}
+
+	t.Log("reaching a site's storage leaves nothing in the history")
+	s.ok("browser_open", args{"session": "guest"})
+	s.ok("browser_load_state", args{"name": s.stateFile(`{"origins": [` + storedIn("http://127.0.0.1:25") + "," + storedIn(p.site.URL) + `]}`)}).has("1 origin", "does not open")
+	s.ok("browser_navigate", args{"url": p.site.URL + "/later"})
+	eventually(t, "the history had the later page", func() bool { return strings.Contains(s.ok("browser_history", nil).text, "/later") })
+	s.ok("browser_history", nil).lacks("webdriver-storage")
 }
 
 func TestAttachWithNoBrowser(t *testing.T) {

@@ -128,6 +128,7 @@ func (c *call) use(ctx context.Context, in *instance, tab *webdriver.Tab, needs 
 			return err
 		}
 	}
+	tab.Watch(ctx)
 	// In read-only mode nothing could answer a dialog.
 	tab.DismissDialogs(!c.gates.Writable)
 	c.Browser, c.Recorder, c.Tab = in, in.recorder, tab

@@ -28,6 +28,9 @@ var _ = define(spec{
 			return err
 		}
 	}
+	if in.Selector != "" && c.Tab.IsPersons() && !c.gates.Writable {
+		return problemf("A selector would scroll tab %s, which is the person's own, and the server is read-only. Leave selector out", c.Tab.Name())
+	}
 	s := shot{call: c, annotate: in.Annotate}
 	if in.Selector == "" && !in.FullPage && !in.Annotate {
 		return s.send(ctx, nil, nil, in.SavePath) // one round trip

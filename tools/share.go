@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"mcp-server-webdriver/webdriver"
 )
 
@@ -130,20 +132,23 @@ func (c *caller) leave(in *instance) (last bool, err error) {
 	for _, name := range c.sessions(in) {
 		err = errors.Join(err, c.closeSession(ctx, in, name))
 	}
+	var tabs errgroup.Group // so that a stuck one takes no time from the others
 	for _, tab := range c.ownTabs(in) {
-		if c.host.settings.Attach && tab.URL() != "about:blank" {
-			err = errors.Join(err, tab.HandOver(ctx))
-		} else {
-			err = errors.Join(err, tab.Close(ctx))
-		}
+		tabs.Go(func() error {
+			if c.host.settings.Attach && tab.URL() != "about:blank" {
+				return tab.HandOver(ctx)
+			}
+			return tab.Close(ctx)
+		})
 	}
+	err = errors.Join(err, tabs.Wait())
 	in.mu.Lock()
 	maps.DeleteFunc(in.owners, func(_ *webdriver.Tab, owner *caller) bool { return owner == c })
 	in.mu.Unlock()
 	return in.dismiss(c), err
 }
 
-// unobtrusiveTools have an effect, but none on what a tab shows.
+// unobtrusiveTools leave a tab as it is, or are meant for the person who watches it.
 var unobtrusiveTools = []string{"browser_screenshot", "browser_pdf", "browser_switch_frame", "browser_highlight", "devtools_har"}
 
 // checkMayChange keeps a read-only client from moving or closing a person's tab.

@@ -16,7 +16,8 @@ var _ = define(spec{
 	Name: "browser_save_state", Set: Full, Effect: writes,
 	Description: "Save this session's login (cookies and local storage) under a name.",
 	Details: fmt.Sprintf("Writes Playwright's storage-state format, unmasked and with mode 0600, to `logins/NAME.json` in the server's state directory, replacing any of that name. No tool can upload or open the file. "+
-		"It has the session's unpartitioned cookies, up to %d, and the local storage of the last %d origins that the session showed in this run. Session storage and IndexedDB are not saved.",
+		"It has the session's unpartitioned cookies, up to %d, and the local storage of the last %d origins that the session showed in this run. Session storage and IndexedDB are not saved. "+
+		"With `-P`, `--profile` or `--attach`, a tab outside a session saves only the site that it shows.",
 		webdriver.MaxStateCookies, webdriver.MaxStateOrigins),
 }, func(ctx context.Context, c *call, in stateArgs) error {
 	state, summary, err := c.Tab.SaveState(ctx)
@@ -43,7 +44,7 @@ var _ = define(spec{
 var _ = define(spec{
 	Name: "browser_load_state", Set: Full, Effect: writes,
 	Description: "Load a saved login, or a Playwright storage-state file, into this session.",
-	Details: "`name` is that of a saved login, or the path of a file that may be uploaded. Cookies and entries of the same name are replaced and all others stay; for a clean start, open a new `session` first. " +
+	Details: "`name` is that of a saved login, or the path of a file that may be uploaded. Cookies and entries of the same name are replaced and all others stay; for a clean start, open a new `session` first. An attached browser, or a profile that is used in place, needs one. " +
 		"No request is made and none of the sites' scripts run. The reply names what was left out: expired, partitioned or invalid cookies, IndexedDB, and origins that the operator's policy refuses. " +
 		fmt.Sprintf("A file has up to 32 MB, %d cookies and %d origins.", webdriver.MaxStateCookies, webdriver.MaxStateOrigins),
 }, func(ctx context.Context, c *call, in stateArgs) error {

@@ -198,7 +198,9 @@ func (b *Browser) askAddon(caller context.Context, permission string, request bi
 	if err != nil {
 		return err
 	}
-	if err := b.Command(ctx, "webExtension.install", bidi.Params{"extensionData": bidi.Params{"type": "base64", "value": archive}}, nil); err != nil {
+	// The mailbox opens in the window last used, which may be a private one.
+	installation := bidi.Params{"extensionData": bidi.Params{"type": "base64", "value": archive}, "moz:allowPrivateBrowsing": true}
+	if err := b.Command(ctx, "webExtension.install", installation, nil); err != nil {
 		return err
 	}
 	defer func() {

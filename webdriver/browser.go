@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -126,7 +127,11 @@ func Connect(ctx context.Context, session *firefox.Session, o Options) (*Browser
 func (b *Browser) setUp(ctx context.Context) error {
 	steps, ctx := errgroup.WithContext(ctx)
 	steps.Go(func() error {
-		if err := b.Command(ctx, "session.subscribe", bidi.Params{"events": bidi.KnownEvents()}, nil); err != nil {
+		events := bidi.KnownEvents()
+		if b.Info().Attached {
+			events = slices.DeleteFunc(events, isWatchEvent)
+		}
+		if err := b.Command(ctx, "session.subscribe", bidi.Params{"events": events}, nil); err != nil {
 			return err
 		}
 		return b.readTree(ctx)
@@ -168,6 +173,15 @@ func (b *Browser) Command(ctx context.Context, method string, params, result any
 
 // Info describes the Firefox in use.
 func (b *Browser) Info() firefox.Info { return b.session.Info }
+
+// hasPersonsProfile reports whether Firefox runs on a person's profile, or on a copy of one.
+func (b *Browser) hasPersonsProfile() bool {
+	profile := b.options.Firefox.Profile
+	return b.Info().Attached || profile.Name != "" || profile.Dir != ""
+}
+
+// keepsChanges reports whether what is stored in the profile outlasts the browser.
+func (b *Browser) keepsChanges() bool { return b.hasPersonsProfile() && b.Info().ProfileCopied == "" }
 
 // GarbledMessages counts the messages from Firefox that could not be understood.
 func (b *Browser) GarbledMessages() int { return b.session.Conn.Garbled() }

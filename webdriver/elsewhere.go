@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
 	"mcp-server-webdriver/webdriver/firefox"
@@ -12,7 +13,7 @@ import (
 
 // Attach joins a person's running Firefox; see [firefox.Attach] for the address.
 // The options bind only the tabs that [Browser.NewTab] opens, and downloads go
-// where the person's do. [Browser.Close] leaves Firefox running.
+// where the person's do. See also [Tab.Watch]. [Browser.Close] leaves Firefox running.
 func Attach(ctx context.Context, address string, o Options) (*Browser, error) {
 	capabilities := o.Capabilities()
 	capabilities["unhandledPromptBehavior"] = map[string]string{"default": "ignore"}
@@ -38,10 +39,56 @@ func Remote(ctx context.Context, webdriverURL string, o Options) (*Browser, erro
 // Such a tab is never reconfigured, and its dialogs are never answered unasked.
 func (t *Tab) IsPersons() bool { return guarded(t.owner, &t.persons) }
 
+// aimAtOldestWindow keeps a new tab from opening in whichever window the person
+// used last. That may be a private one, which has other cookies and storage.
+func (b *Browser) aimAtOldestWindow(ctx context.Context, creation bidi.Params) error {
+	var tree struct{ Contexts []bidi.ContextInfo }
+	err := b.Command(ctx, "browsingContext.getTree", bidi.Params{"maxDepth": 0}, &tree)
+	tabs := tree.Contexts // window by window
+	if next := slices.IndexFunc(tabs, func(tab bidi.ContextInfo) bool { return tab.ClientWindow != tabs[0].ClientWindow }); next > 0 {
+		creation["referenceContext"] = tabs[next-1].Context
+	}
+	return err
+}
+
+// watchPatience is short because Firefox waits for the page, which may be stuck.
+const watchPatience = time.Second
+
+// isWatchEvent tells the events that slow a page, and that an attached browser sends only for watched tabs.
+func isWatchEvent(event string) bool {
+	return event == bidi.EntryAdded || strings.HasPrefix(event, "network.")
+}
+
+// Watch starts the console and network events of a person's tab. All other tabs have them from the start.
+// Firefox tells the page's earlier console entries too, but not its earlier requests.
+func (t *Tab) Watch(ctx context.Context) {
+	if !t.IsPersons() {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, watchPatience)
+	defer cancel()
+	go func() { defer cancel(); _ = t.subscribe(t.life) }() // the next call tries again
+	<-ctx.Done()
+}
+
+func (t *Tab) subscribe(ctx context.Context) error {
+	t.subscribing.Lock()
+	defer t.subscribing.Unlock()
+	if guarded(t.owner, &t.adoption).subscription != "" {
+		return nil
+	}
+	events := slices.DeleteFunc(bidi.KnownEvents(), func(event string) bool { return !isWatchEvent(event) })
+	var made struct{ Subscription string }
+	err := t.owner.Command(ctx, "session.subscribe", bidi.Params{"events": events, "contexts": []string{t.id}}, &made)
+	t.owner.locked(func() { t.adoption.subscription = made.Subscription })
+	return err
+}
+
 // adoption is what has been set up for one tab alone.
 type adoption struct {
-	intercept string
-	scripts   []string
+	subscription string
+	intercept    string
+	scripts      []string
 }
 
 // adopt applies to one tab of a person's browser what other browsers have for all tabs.
@@ -49,8 +96,11 @@ func (t *Tab) adopt(ctx context.Context) (err error) {
 	b := t.owner
 	var a adoption
 	b.locked(func() { t.persons = false })
-	defer b.locked(func() { t.adoption = a })
+	defer b.locked(func() { t.adoption.intercept, t.adoption.scripts = a.intercept, a.scripts })
 	if a.intercept, err = b.intercept(ctx, t.id); err != nil {
+		return err
+	}
+	if err := t.subscribe(ctx); err != nil {
 		return err
 	}
 	for _, fn := range guarded(b, &b.preloads) {
@@ -68,12 +118,15 @@ func (t *Tab) adopt(ctx context.Context) (err error) {
 	return t.SetViewport(ctx, b.options.Viewport)
 }
 
-// HandOver makes a tab of an attached browser one of the person's own, and undoes all that was set up for it.
+// HandOver makes a tab of an attached browser one of the person's own, and undoes
+// all that was set up for it. A tab that is stuck is closed instead.
 func (t *Tab) HandOver(ctx context.Context) error {
 	b := t.owner
-	const none = NoEmulation
+	if err := t.Command(ctx, "script.evaluate", t.probe(), nil); errors.Is(err, ErrStuck) {
+		return t.Close(ctx)
+	}
 	_, err := t.RemoveMocks(ctx, "")
-	err = errors.Join(err, t.Emulate(ctx, Emulation{Device: none, UserAgent: none, Locale: none, Timezone: none, Geolocation: none, Offline: new(false)}))
+	err = errors.Join(err, t.Emulate(ctx, Emulation{}.Only()), t.FollowWindow(ctx))
 	var a adoption
 	b.locked(func() { a, t.adoption, t.persons, t.dismissDialogs = t.adoption, adoption{}, true, false })
 	if a.intercept != "" {
@@ -82,7 +135,10 @@ func (t *Tab) HandOver(ctx context.Context) error {
 	for _, script := range a.scripts {
 		err = errors.Join(err, b.Command(ctx, "script.removePreloadScript", bidi.Params{"script": script}, nil))
 	}
-	return errors.Join(err, b.Command(ctx, "browsingContext.setViewport", bidi.Params{"context": t.id, "viewport": nil}, nil))
+	if a.subscription != "" {
+		err = errors.Join(err, b.Command(ctx, "session.unsubscribe", bidi.Params{"subscriptions": []string{a.subscription}}, nil))
+	}
+	return err
 }
 
 var (

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"mcp-server-webdriver/webdriver/bidi"
-	"mcp-server-webdriver/webdriver/firefox"
 )
 
 // NoEmulation, as a field of an [Emulation], undoes that part.
@@ -195,8 +194,16 @@ func (t *Tab) becomeDevice(ctx context.Context, d Device) error {
 			orientation["type"] = "landscape-primary"
 		}
 	}
-	viewport := bidi.Params{"context": t.id, "viewport": orNull(cmp.Or(d.Screen, t.owner.options.Viewport)), "devicePixelRatio": orNull(d.PixelRatio)}
-	if err := t.Command(ctx, "browsingContext.setViewport", viewport, nil); err != nil {
+	err := t.Command(ctx, "browsingContext.setViewport", bidi.Params{"context": t.id, "devicePixelRatio": orNull(d.PixelRatio)}, nil)
+	if err != nil {
+		return err
+	}
+	if size := cmp.Or(d.Screen, t.owner.options.Viewport); size == (Size{}) {
+		err = t.FollowWindow(ctx)
+	} else {
+		err = t.SetViewport(ctx, size)
+	}
+	if err != nil {
 		return err
 	}
 	return errors.Join(t.override(ctx, "setScreenSettingsOverride", "screenArea", orNull(d.Screen)),
@@ -205,9 +212,7 @@ func (t *Tab) becomeDevice(ctx context.Context, d Device) error {
 
 // GrantsGeolocation reports whether pages get an emulated position without
 // asking. They must ask on a person's own profile, where the permission would stay.
-func (b *Browser) GrantsGeolocation() bool {
-	return !b.Info().Attached && (b.options.Firefox.Profile == firefox.Profile{} || b.Info().ProfileCopied != "")
-}
+func (b *Browser) GrantsGeolocation() bool { return !b.keepsChanges() }
 
 // moveTo undoes the emulation of a position if that is nil.
 func (t *Tab) moveTo(ctx context.Context, position bidi.Params) error {

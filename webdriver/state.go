@@ -81,9 +81,15 @@ func ParseState(data []byte) (LoginState, error) {
 }
 
 // SaveState gathers the cookies of the tab's session, and the local storage of
-// the origins that it has shown. It makes no request.
+// the origins that it has shown. It makes no request. Of a person's profile, which
+// has all their logins, it gathers only the site that the tab shows.
 func (t *Tab) SaveState(ctx context.Context) (LoginState, StateSummary, error) {
-	cookies, err := t.cookiesToSave(ctx)
+	oneSite := t.owner.hasPersonsProfile() && t.Session() == ""
+	page := t.address()
+	if oneSite && originOf(page) == "" {
+		return LoginState{}, StateSummary{}, failure(ErrInvalid, "Of a person's profile, only the tab's site is saved. Open that site first")
+	}
+	cookies, err := t.cookiesToSave(ctx, oneSite)
 	if err != nil {
 		return LoginState{}, StateSummary{}, err
 	}
@@ -92,6 +98,10 @@ func (t *Tab) SaveState(ctx context.Context) (LoginState, StateSummary, error) {
 		s.Cookies = append(s.Cookies, stateCookieOf(c))
 	}
 	origins := t.visitedOrigins()
+	if oneSite {
+		origins = slices.DeleteFunc(origins, func(origin string) bool { return siteOf(parseAddress(origin)) != siteOf(page) })
+		summary.Skipped = append(summary.Skipped, "all sites but "+siteOf(page)+", since this is a person's profile")
+	}
 	if older := len(origins) - MaxStateOrigins; older > 0 {
 		origins = origins[older:]
 		summary.Skipped = append(summary.Skipped, fmt.Sprintf("the storage of %d origins visited before the last %d", older, MaxStateOrigins))
@@ -120,7 +130,10 @@ func (t *Tab) SaveState(ctx context.Context) (LoginState, StateSummary, error) {
 }
 
 // cookiesToSave asks site by site, since Firefox does not say which cookies are partitioned.
-func (t *Tab) cookiesToSave(ctx context.Context) (cookies []Cookie, err error) {
+func (t *Tab) cookiesToSave(ctx context.Context, oneSite bool) (cookies []Cookie, err error) {
+	if oneSite {
+		return t.firstPartyCookies(ctx, sitePage(t.address().Hostname()))
+	}
 	all, err := t.AllCookies(ctx)
 	if err != nil {
 		return nil, err
@@ -130,7 +143,7 @@ func (t *Tab) cookiesToSave(ctx context.Context) (cookies []Cookie, err error) {
 	}
 	pages := map[string]*url.URL{}
 	for _, c := range all {
-		if page := (&url.URL{Scheme: "https", Host: net.JoinHostPort(strings.TrimPrefix(c.Domain, "."), "443")}); c.Domain != "" {
+		if page := sitePage(strings.TrimPrefix(c.Domain, ".")); c.Domain != "" {
 			pages[siteOf(page)] = page
 		}
 	}
@@ -142,6 +155,10 @@ func (t *Tab) cookiesToSave(ctx context.Context) (cookies []Cookie, err error) {
 		cookies = append(cookies, own...)
 	}
 	return cookies, nil
+}
+
+func sitePage(host string) *url.URL {
+	return &url.URL{Scheme: "https", Host: net.JoinHostPort(host, "443")}
 }
 
 func stateCookieOf(c Cookie) StateCookie {
@@ -158,7 +175,11 @@ func stateCookieOf(c Cookie) StateCookie {
 
 // LoadState adds a state to the tab's session, replacing cookies and entries of
 // the same name. It makes no request, and runs none of the sites' scripts.
+// In a person's own profile it needs a named session.
 func (t *Tab) LoadState(ctx context.Context, s LoginState) (StateSummary, error) {
+	if t.owner.keepsChanges() && t.Session() == "" {
+		return StateSummary{}, failure(ErrInvalid, "Nothing was loaded, since it would replace the person's own logins for good. Open a session, and load it there")
+	}
 	if err := s.validate(); err != nil {
 		return StateSummary{}, err
 	}

@@ -32,6 +32,7 @@ type Tab struct {
 	life        context.Context
 	end         context.CancelCauseFunc
 
+	subscribing sync.Mutex // keeps two callers from each subscribing
 	configuring sync.Mutex // held to change what follows
 	mocks       []*Mock    // oldest first; written under the browser's lock as well
 	intercept   string
@@ -111,6 +112,11 @@ func (b *Browser) NewTab(ctx context.Context, session string) (*Tab, error) {
 func (b *Browser) newTabIn(ctx context.Context, userContext string) (*Tab, error) {
 	var created bidi.ContextInfo
 	params := bidi.Params{"type": "tab", "background": true, "userContext": userContext}
+	if b.Info().Attached {
+		if err := b.aimAtOldestWindow(ctx, params); err != nil {
+			return nil, err
+		}
+	}
 	if err := b.Command(ctx, "browsingContext.create", params, &created); err != nil {
 		return nil, err
 	}
@@ -258,15 +264,4 @@ func (t *Tab) comeToFront(ctx context.Context) {
 		defer cancel()
 		_ = b.Command(ctx, "browsingContext.activate", bidi.Params{"context": t.id}, nil) // actions work in the background too
 	}
-}
-
-// MaxViewportSide is the longest side of a viewport, in CSS pixels.
-const MaxViewportSide = 10_000
-
-// SetViewport sets the size that the page sees as innerWidth and innerHeight.
-func (t *Tab) SetViewport(ctx context.Context, size Size) error {
-	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > MaxViewportSide {
-		return failure(ErrInvalid, "A viewport's width and height must both be from 1 to %d, not %d and %d", MaxViewportSide, size.Width, size.Height)
-	}
-	return t.Command(ctx, "browsingContext.setViewport", bidi.Params{"context": t.id, "viewport": size}, nil)
 }

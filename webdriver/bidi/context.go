@@ -22,6 +22,7 @@ type ContextInfo struct {
 	Parent         string        `json:"parent"`
 	URL            string        `json:"url"`
 	UserContext    string        `json:"userContext"`
+	ClientWindow   string        `json:"clientWindow"`
 	OriginalOpener string        `json:"originalOpener"`
 	Children       []ContextInfo `json:"children"`
 }

@@ -47,6 +47,10 @@ var drivenPrefs = map[string]any{
 	"network.protocol-handler.external-default": false,
 	"network.protocol-handler.external.mailto":  false,
 
+	// A profile's zoom would falsify the viewport, and Firefox would wait for ever for its size.
+	"zoom.minPercent": 100,
+	"zoom.maxPercent": 100,
+
 	// Input is not held back, and every document can be scripted.
 	"dom.input_events.security.minNumTicks":        0,
 	"dom.input_events.security.minTimeElapsedInMS": 0,

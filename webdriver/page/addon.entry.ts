@@ -68,7 +68,7 @@ async function findTabs(addresses: TabAddress[], mailbox: Tab): Promise<Tab[]> {
       return unloaded;
     }
     const alike = all.filter((tab) => !tab.discarded && tab.url === url);
-    if (alike.length !== of) throw new Error("a tab is loading, or is in a private window, and nothing was changed");
+    if (alike.length !== of) throw new Error("a tab is loading, and nothing was changed");
     return alike[nth];
   });
 }
