@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -79,7 +80,7 @@ func (c *reportCommand) Run(ctx context.Context, args []string, _ io.Reader, std
 func (c *reportCommand) report(ctx context.Context, host *tools.Host, visit tools.Visit, stdout io.Writer) error {
 	d, err := host.Diagnose(ctx, visit)
 	if err != nil {
-		return couldNotRun(err)
+		return couldNotRun(cmp.Or(context.Cause(ctx), err)) // Ctrl-C is no timeout
 	}
 	if c.json {
 		err = printJSON(stdout, d.JSON)
