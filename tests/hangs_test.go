@@ -150,10 +150,17 @@ func TestACrashedTabRecovers(t *testing.T) {
 	t.Parallel()
 	s := start(t)
 	s.ok("browser_open", args{"url": serve(t, pages{"/": "Alive"}).URL})
+	s.ok("browser_open", args{"url": serve(t, pages{"/": "Alive"}).URL, "new_tab": true})
 	s.kill(isContentProcess)
-	eventually(t, "the crash is told", func() bool { return strings.Contains(s.call("browser_snapshot", nil).text, "t1 has crashed") })
-	s.ok("browser_refresh", nil)
-	s.snapshot().has("Alive")
+	for _, tab := range []string{"t1", "t2"} { // in the background, and in front
+		eventually(t, "the crash is told", func() bool {
+			return strings.Contains(s.call("browser_snapshot", args{"tab": tab}).text, tab+" has crashed")
+		})
+	}
+	for _, tab := range []string{"t1", "t2"} {
+		s.ok("browser_refresh", args{"tab": tab})
+		s.ok("browser_snapshot", args{"tab": tab}).has("Alive")
+	}
 }
 
 func TestAKilledFirefoxIsStartedAgainOnce(t *testing.T) {

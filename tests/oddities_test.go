@@ -90,6 +90,14 @@ func TestDocumentsThatAreNotStandardHTML(t *testing.T) {
 	s.ok("browser_screenshot", nil).picture(1280, 720, "red")
 }
 
+func TestACookieThatNoPageWouldGetIsRefused(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, "page")
+	s.fails("browser_set_cookie", args{"name": "a", "value": "1", "domain": "http://localhost"}).has("no scheme or port")
+	s.fails("browser_set_cookie", args{"name": "a", "value": "1", "domain": "localhost:3000"}).has("no scheme or port")
+	s.fails("browser_set_cookie", args{"name": "a", "value": "1", "path": "cart"}).has("starts with /")
+}
+
 func TestBadLinesAreAnsweredAndTheServerGoesOn(t *testing.T) {
 	t.Parallel()
 	cmd := command(t)

@@ -93,6 +93,9 @@ func (f *Frame) SetCookie(ctx context.Context, c Cookie) error {
 	if c.Domain == "" {
 		return failure(ErrInvalid, "No site is open to set the cookie for. Open its page first, or give a domain")
 	}
+	if strings.ContainsAny(c.Domain, "/* ") || strings.Count(c.Domain, ":") == 1 || c.Path[0] != '/' {
+		return failure(ErrInvalid, "A cookie's domain is a host with no scheme or port (.example.com includes subdomains), and its path starts with /")
+	}
 	if strings.ContainsAny(c.Name, "=;\r\n\x00") || strings.ContainsAny(c.Value, ";\r\n\x00") {
 		return failure(ErrInvalid, "A cookie cannot hold a semicolon or a line break, nor its name an equals sign. Percent-encode it")
 	}

@@ -58,6 +58,7 @@ func (t *Tab) answerDialog(ctx context.Context, accept bool, text *string) (Outc
 		params["userText"] = *text
 	}
 	return t.run(ctx, t.resumedAction(), func(ctx context.Context, a *action) error {
+		_ = t.Call(ctx, core.Func("watch"), nil, nil, a.began) // without it, the changes only go untold
 		a.target, a.acted = dialog.String(), true
 		err := t.owner.Command(ctx, "browsingContext.handleUserPrompt", params, nil)
 		isGone := errors.Is(err, bidi.NoSuchAlert) || errors.Is(err, bidi.NoSuchFrame)

@@ -3,6 +3,7 @@ package webdriver
 import (
 	"context"
 	"net/http"
+	neturl "net/url"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +18,8 @@ const (
 	patienceForLoad      = 5 * time.Second
 	patienceForErrorPage = time.Second
 )
+
+const crashPage = "about:tabcrashed"
 
 // navigation is the latest attempt to load a document in a frame.
 type navigation struct {
@@ -58,6 +61,11 @@ func (f *Frame) trackNavigation(method string, info *bidi.NavigationInfo) {
 		*n = navigation{id: info.Navigation, started: f.browser().tick(), url: info.URL}
 		n.waitFor(patienceForRequest)
 	case bidi.NavigationCommitted:
+		// A tab that crashes in the background turns blank, with no navigation begun.
+		if f.parent == nil && n.arrived && info.URL == "about:blank" && strings.Contains(f.url, "://") {
+			f.commit(crashPage)
+			return
+		}
 		if n.id != info.Navigation {
 			*n = navigation{id: info.Navigation, started: f.browser().tick(), url: info.URL}
 		}
@@ -79,13 +87,17 @@ func (f *Frame) commit(url string) {
 	for _, child := range f.children {
 		child.remove()
 	}
-	page, _, _ := strings.Cut(url, "?")
-	if page == "about:tabcrashed" {
+	page, query, _ := strings.Cut(url, "?")
+	if page == crashPage {
 		n.ended = true
 		t.crash(failure(ErrCrashed, "Tab %s has crashed. Navigate or reload to use it again", t.name))
 		return
 	}
 	if slices.Contains([]string{"about:neterror", "about:certerror", "about:httpsonlyerror", "about:blocked"}, page) {
+		if n.url == url { // Firefox refused before any request
+			details, _ := neturl.ParseQuery(query)
+			n.url = details.Get("u")
+		}
 		n.errorPage, url = url, n.url
 	}
 	f.url, n.url = url, url

@@ -13,6 +13,7 @@ var networkErrors = map[string]string{
 	"NS_ERROR_REDIRECT_LOOP":            "redirect loop",
 	"NS_ERROR_OFFLINE":                  "the browser is offline",
 	"NS_ERROR_PORT_ACCESS_NOT_ALLOWED":  "Firefox bans this port",
+	"deniedPortAccess":                  "Firefox bans this port",
 	"NS_ERROR_PROXY_CONNECTION_REFUSED": "the proxy refused the connection",
 	"NS_ERROR_UNKNOWN_PROXY_HOST":       "DNS lookup of the proxy failed",
 	"NS_ERROR_INVALID_CONTENT_ENCODING": "invalid content encoding",
