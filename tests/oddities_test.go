@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestDialogsInARowAndInAPopup(t *testing.T) {
@@ -40,6 +41,18 @@ func TestFirefoxsOwnDialogsNeverOpen(t *testing.T) {
 	s.click("button").has("/order 200")
 	s.ok("browser_navigate", args{"url": "/order"})
 	s.ok("browser_refresh", nil)
+}
+
+func TestANavigationThatIsBegunTwiceArrives(t *testing.T) {
+	t.Parallel()
+	site := serve(t, pages{
+		"/":     `<a href=/next onclick="location = '/next'">Both</a><button onclick="location = '/next'; setTimeout(() => location = '/next', 100)">Again</button>`,
+		"/next": after(400*time.Millisecond, respond(200, "text/html", "<title>Next</title>")),
+	})
+	s := browse(t, site.URL)
+	s.click("a").has(`/next 200 "Next"`).lacks("could not")
+	s.ok("browser_navigate", args{"url": "/"})
+	s.click("button").has(`/next 200 "Next"`).lacks("could not")
 }
 
 func TestAScriptEndsWithItsPage(t *testing.T) {

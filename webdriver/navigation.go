@@ -17,6 +17,7 @@ const (
 	patienceForDocument  = 10 * time.Second
 	patienceForLoad      = 5 * time.Second
 	patienceForErrorPage = time.Second
+	patienceForRepeat    = 250 * time.Millisecond
 )
 
 const crashPage = "about:tabcrashed"
@@ -25,6 +26,7 @@ const crashPage = "about:tabcrashed"
 type navigation struct {
 	id        string
 	started   uint64
+	request   string // the latest: going to the same URL again is the same navigation to Firefox
 	url       string
 	status    int
 	failure   string // Firefox's name for a network error
@@ -41,6 +43,11 @@ type navigation struct {
 }
 
 func (n *navigation) waitFor(d time.Duration) { n.patience = time.Now().Add(d) }
+
+// mayBeRepeated reports whether the request was called off as it is when another is about to replace it.
+func (n *navigation) mayBeRepeated() bool {
+	return IsCancellation(n.failure) && n.status == 0 && !n.arrived && n.refusal == nil
+}
 
 // isRestoredBy reports whether the event is the only sign that Firefox gives of a page's return from the back-forward cache.
 func (f *Frame) isRestoredBy(event bidi.Event) bool {
@@ -123,14 +130,15 @@ func (f *Frame) commit(url string) {
 
 func (f *Frame) trackDocumentRequest(method string, event *bidi.NetworkEvent) {
 	n := &f.navigation
-	if event.Navigation == "" || event.Navigation != n.id {
+	if event.Navigation == "" || event.Navigation != n.id || (method != bidi.BeforeRequestSent && event.Request.ID != n.request) {
 		return
 	}
 	switch method {
 	case bidi.BeforeRequestSent:
 		n.requested, n.url, n.status, n.failure = true, event.Request.URL, 0, ""
-		n.posted = event.Request.Method == http.MethodPost
+		n.request, n.posted = event.Request.ID, event.Request.Method == http.MethodPost
 		if !n.arrived {
+			n.ended = false
 			n.waitFor(patienceForDocument)
 		}
 	case bidi.ResponseStarted, bidi.ResponseCompleted:
@@ -143,7 +151,9 @@ func (f *Frame) trackDocumentRequest(method string, event *bidi.NetworkEvent) {
 		}
 		n.failure = event.ErrorText
 		n.ended = n.ended || IsCancellation(event.ErrorText)
-		if !n.arrived {
+		if n.mayBeRepeated() {
+			n.waitFor(patienceForRepeat)
+		} else if !n.arrived {
 			n.waitFor(patienceForErrorPage)
 		}
 	}

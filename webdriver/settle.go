@@ -75,7 +75,7 @@ type waiter struct {
 func (w *waiter) busyUntil() (until time.Time) {
 	t := w.tab
 	n := t.navigation
-	if n.started > w.began && !n.ended {
+	if n.started > w.began && (!n.ended || n.mayBeRepeated()) {
 		until = n.patience
 	} else {
 		// Requests get their time from the end of the page's loading.
