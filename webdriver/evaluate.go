@@ -34,6 +34,7 @@ func (f *Frame) Execute(ctx context.Context, body string, args ...any) (json.Raw
 	// Firefox fails the whole command for a rejection that it has no stack for, so that comes back as text.
 	code := fmt.Sprintf("function(){if(this.ownerDocument!==document)return null;return(async function(){%s\n}).apply(window,JSON.parse(arguments[0])).then(value=>{%s\nreturn exported.toJSON(value)}).catch(error=>%q+String(error))}", body, resultSource, thrownMark)
 	left := failure(ErrScript, "The page was left before the script ended, so there is no result")
+	var wasLeft bool
 	var evaluated bidi.EvaluateResult
 	_, err = f.tab.act(ctx, func(ctx context.Context, a *action) error {
 		ctx, cancel := context.WithCancelCause(ctx)
@@ -53,10 +54,10 @@ func (f *Frame) Execute(ctx context.Context, body string, args ...any) (json.Raw
 			"functionDeclaration": code, "this": root, "arguments": []any{bidi.Text(string(arguments))},
 			"target": bidi.Params{"context": f.id}, "awaitPromise": true, "userActivation": true,
 		}, &evaluated)
-		a.acted = err == nil
-		if errors.Is(err, bidi.NoSuchNode) || evaluated.Result.Type == "null" {
-			return left
+		if wasLeft = errors.Is(err, left) || errors.Is(err, bidi.NoSuchNode) || evaluated.Result.Type == "null"; wasLeft {
+			err = nil // the next page is waited for as usual
 		}
+		a.acted = err == nil
 		if dialog := f.tab.Dialog(); errors.Is(err, ErrDialogOpen) && dialog != nil {
 			return failure(ErrDialogOpen, "A dialog is open, so there is no result. The script has begun, and goes on when that is answered").showing(dialog.String())
 		}
@@ -64,6 +65,9 @@ func (f *Frame) Execute(ctx context.Context, body string, args ...any) (json.Raw
 	})
 	if err != nil {
 		return nil, err
+	}
+	if wasLeft {
+		return nil, left
 	}
 	text, threw := strings.CutPrefix(evaluated.Result.Text(), thrownMark)
 	if details := evaluated.ExceptionDetails; details != nil {

@@ -26,7 +26,7 @@ const crashPage = "about:tabcrashed"
 type navigation struct {
 	id        string
 	started   uint64
-	request   string // the latest: going to the same URL again is the same navigation to Firefox
+	requests  []string // under way: going to the same URL again is the same navigation to Firefox
 	url       string
 	status    int
 	failure   string // Firefox's name for a network error
@@ -130,13 +130,14 @@ func (f *Frame) commit(url string) {
 
 func (f *Frame) trackDocumentRequest(method string, event *bidi.NetworkEvent) {
 	n := &f.navigation
-	if event.Navigation == "" || event.Navigation != n.id || (method != bidi.BeforeRequestSent && event.Request.ID != n.request) {
+	if event.Navigation == "" || event.Navigation != n.id {
 		return
 	}
+	others := slices.DeleteFunc(slices.Clone(n.requests), func(id string) bool { return id == event.Request.ID })
 	switch method {
 	case bidi.BeforeRequestSent:
 		n.requested, n.url, n.status, n.failure = true, event.Request.URL, 0, ""
-		n.request, n.posted = event.Request.ID, event.Request.Method == http.MethodPost
+		n.requests, n.posted = append(others, event.Request.ID), event.Request.Method == http.MethodPost
 		if !n.arrived {
 			n.ended = false
 			n.waitFor(patienceForDocument)
@@ -146,7 +147,9 @@ func (f *Frame) trackDocumentRequest(method string, event *bidi.NetworkEvent) {
 			n.status = event.Response.Status
 		}
 	case bidi.FetchError:
-		if n.isDownload || (n.arrived && n.errorPage == "") {
+		n.requests = others
+		isReplaced := len(others) > 0 && IsCancellation(event.ErrorText)
+		if isReplaced || n.isDownload || (n.arrived && n.errorPage == "") {
 			return
 		}
 		n.failure = event.ErrorText
