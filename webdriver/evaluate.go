@@ -37,6 +37,11 @@ func (f *Frame) Execute(ctx context.Context, body string, args ...any) (json.Raw
 	var wasLeft bool
 	var evaluated bidi.EvaluateResult
 	_, err = f.tab.act(ctx, func(ctx context.Context, a *action) error {
+		// Firefox repeats an unfinished command in the next document, which a node of this one gives away.
+		root, err := f.Page().Node(ctx)
+		if err != nil {
+			return err
+		}
 		ctx, cancel := context.WithCancelCause(ctx)
 		defer cancel(nil)
 		// A page that is put in the back-forward cache neither ends its script nor goes on with it.
@@ -45,11 +50,6 @@ func (f *Frame) Execute(ctx context.Context, body string, args ...any) (json.Raw
 				time.AfterFunc(patienceForResult, func() { cancel(left) })
 			}
 		})()
-		// Firefox repeats an unfinished command in the next document, which a node of this one gives away.
-		root, err := f.Page().Node(ctx)
-		if err != nil {
-			return err
-		}
 		err = f.Command(ctx, "script.callFunction", bidi.Params{
 			"functionDeclaration": code, "this": root, "arguments": []any{bidi.Text(string(arguments))},
 			"target": bidi.Params{"context": f.id}, "awaitPromise": true, "userActivation": true,
