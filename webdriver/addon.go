@@ -174,6 +174,12 @@ func (b *Browser) History(ctx context.Context, query string, since time.Time, li
 	return visits, err
 }
 
+func (b *Browser) removeFromHistory(ctx context.Context, urls []string) error {
+	b.addonUse.Lock()
+	defer b.addonUse.Unlock()
+	return b.askAddon(ctx, "history", bidi.Params{"forget": urls}, nil)
+}
+
 // askAddon has the answer put into a blank tab, where no page can read or forge it.
 func (b *Browser) askAddon(caller context.Context, permission string, request bidi.Params, result any) (err error) {
 	// Once begun, it goes on to its clean-up, even if the caller has given up.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"mcp-server-webdriver/webdriver/bidi"
 	"mcp-server-webdriver/webdriver/firefox"
 )
@@ -92,15 +94,19 @@ type adoption struct {
 }
 
 // adopt applies to one tab of a person's browser what other browsers have for all tabs.
-func (t *Tab) adopt(ctx context.Context) (err error) {
+func (t *Tab) adopt(ctx context.Context) error {
 	b := t.owner
 	var a adoption
 	b.locked(func() { t.persons = false })
 	defer b.locked(func() { t.adoption.intercept, t.adoption.scripts = a.intercept, a.scripts })
-	if a.intercept, err = b.intercept(ctx, t.id); err != nil {
+	// Together, since a pop-up is loading already.
+	var steps errgroup.Group
+	steps.Go(func() error { return t.subscribe(ctx) })
+	steps.Go(func() (err error) {
+		a.intercept, err = b.intercept(ctx, t.id)
 		return err
-	}
-	if err := t.subscribe(ctx); err != nil {
+	})
+	if err := steps.Wait(); err != nil {
 		return err
 	}
 	for _, fn := range guarded(b, &b.preloads) {

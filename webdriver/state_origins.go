@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
 )
@@ -16,8 +15,6 @@ const (
 	maxVisitsKept = 2000
 	// visitorPath is one that no site uses, and so is in no cache.
 	visitorPath = "/.webdriver-storage"
-	// postTo loads a page in the one way that leaves nothing in the history.
-	postTo = `action => document.documentElement.appendChild(Object.assign(document.createElement("form"), {action, method: "post"})).submit()`
 )
 
 // visit is an origin that a session has shown, and that may so have storage.
@@ -50,8 +47,9 @@ func (t *Tab) visitedOrigins() (origins []string) {
 // storageVisitor reaches the local storage of origins, through a background tab
 // of its own in which every request is answered here.
 type storageVisitor struct {
-	home *Tab
-	tab  *Tab
+	home  *Tab
+	tab   *Tab
+	pages []string // as the history has them
 }
 
 // visit notes an origin that is refused, or whose storage is full, as skipped.
@@ -94,38 +92,15 @@ func (v *storageVisitor) open(ctx context.Context, origin string) (*Frame, error
 	}
 	// A service worker would answer with the site's own page, but no worker's scope matches a URL that has a user name.
 	address := strings.Replace(origin, "://", "://webdriver@", 1) + visitorPath
-	err := v.post(ctx, address)
-	n := guarded(b, &v.tab.navigation)
-	if err == nil && n.arrived && n.errorPage == "" && originOf(v.tab.address()) == origin { // HSTS may have moved it to https
+	v.pages = append(v.pages, origin+visitorPath)
+	err := v.tab.Command(ctx, "browsingContext.navigate", bidi.Params{"context": v.tab.id, "url": address, "wait": "interactive"}, nil)
+	if err == nil && originOf(v.tab.address()) == origin { // HSTS may have moved it to https
 		return v.tab.Frame, nil
 	}
-	defer v.close() // an error page cannot post
 	if ctx.Err() != nil || v.tab.Closed() {
 		return nil, errors.Join(err, context.Cause(ctx), context.Cause(v.tab.life))
 	}
 	return nil, failure(ErrNavigation, "Firefox does not open this origin")
-}
-
-// post returns when the navigation has ended, however it did.
-func (v *storageVisitor) post(ctx context.Context, address string) error {
-	t := v.tab
-	before, giveUp := guarded(t.owner, &t.navigation).started, time.Now().Add(patienceForDocument)
-	err := t.Command(ctx, "script.callFunction", bidi.Params{
-		"functionDeclaration": postTo, "arguments": []any{bidi.Text(address)}, "target": t.sandbox(), "awaitPromise": false,
-	}, nil)
-	if err != nil {
-		return err
-	}
-	return t.owner.await(ctx, func() time.Time {
-		switch n := t.navigation; {
-		case n.started == before || n.url == "about:blank":
-			return giveUp
-		case n.ended:
-			return time.Time{}
-		default:
-			return n.patience
-		}
-	})
 }
 
 // answerVisitor settles every request of a storageVisitor's tab, so that none leaves the browser.
@@ -137,9 +112,14 @@ func answerVisitor(request bidi.RequestData) (command string, params bidi.Params
 }
 
 func (v *storageVisitor) close() {
-	if v.tab != nil {
-		_ = v.tab.holdRequests(v.tab.life, false)
-		_ = v.tab.Close(v.tab.owner.life) // these fail only with the browser
-		v.tab = nil
+	if v.tab == nil {
+		return
+	}
+	// These fail only with the browser.
+	b := v.tab.owner
+	_ = v.tab.holdRequests(v.tab.life, false)
+	_ = v.tab.Close(b.life)
+	if b.keepsChanges() {
+		_ = b.removeFromHistory(b.life, v.pages)
 	}
 }

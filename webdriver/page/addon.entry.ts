@@ -36,6 +36,7 @@ declare const browser: {
   };
   history: {
     search(query: { text: string; startTime: number; maxResults: number }): Promise<unknown[]>;
+    deleteUrl(page: { url: string }): Promise<void>;
   };
 };
 
@@ -106,6 +107,7 @@ interface Request {
   mailbox: string;
   arrange?: Arrangement;
   history?: Parameters<typeof browser.history.search>[0];
+  forget?: string[];
 }
 
 async function findMailbox(title: string): Promise<Tab> {
@@ -122,6 +124,7 @@ export async function answer(request: Request) {
   try {
     if (request.arrange) reply = { result: await arrange(request.arrange, mailbox) };
     else if (request.history) reply = { result: await browser.history.search(request.history) };
+    else if (request.forget) reply = { result: await Promise.all(request.forget.map((url) => browser.history.deleteUrl({ url }))) };
     else reply = { result: await listUnloaded(mailbox) };
   } catch (error) {
     reply = { error: (error as Error).message };
