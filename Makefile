@@ -27,7 +27,7 @@ soak: ## Make 10,000 calls amid kills, stuck tabs and floods
 FUZZTIME = 2m
 fuzz: ## Fuzz each parser for FUZZTIME
 	grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=' :' read -r file _ target; do \
-		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) || exit; \
+		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s || exit; \
 	done
 
 include packaging/packaging.mk

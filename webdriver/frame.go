@@ -148,6 +148,8 @@ func (f *Frame) probe() bidi.Params {
 }
 
 func (f *Frame) answers(ctx context.Context) bool {
+	// Firefox itself may be behind, as in a flood of events. The page's time begins once it has caught up.
+	_ = f.browser().Command(ctx, "session.status", nil, nil)
 	proof, cancel := context.WithTimeout(ctx, stuckProof)
 	defer cancel()
 	err := f.browser().Command(proof, "script.evaluate", f.probe(), nil)
