@@ -52,8 +52,10 @@ func TestComputedCSSAndVariablesAtPhoneWidth(t *testing.T) {
 
 func TestDesignTokensAreNoSecrets(t *testing.T) {
 	t.Parallel()
-	browsePage(t, `<style>:root { --token-color: red; --icon: url(/a.png?token=s3cr3t-value) }</style>`).
-		ok("devtools_css_variables", nil).has(`"--token-color":"red"`).lacks("s3cr3t")
+	s := browsePage(t, `<style>:root { --token-color: red; --token-fill: #ff0000; --token-gap: 1.25rem;
+		--icon: url(/a.png?token=s3cr3t-value); --api-key: s3cr3t9x8w7v; --auth-token: "s3cr3t4h5g" }</style><p>Text`)
+	s.ok("devtools_css_variables", nil).has(`"--token-color":"red"`, "#ff0000", "1.25rem").lacks("s3cr3t")
+	s.ok("devtools_explain", args{"selector": "p", "properties": "--token-fill,--token-gap,--api-key"}).has("#ff0000", "1.25rem").lacks("s3cr3t")
 }
 
 func TestElementInfo(t *testing.T) {

@@ -102,11 +102,13 @@ var _ = define(spec{
 	return c.cssValues(values)
 })
 
-// cssValues replies with JSON whose names and values are masked apart: a name such as --token-color marks no secret.
+// cssValues replies with JSON that is masked as CSS declarations are, since
+// a name such as --token-color would mark any value in JSON as a secret.
 func (c *call) cssValues(values map[string]string) error {
 	masked := make(map[string]string, len(values))
 	for name, value := range values {
-		masked[c.masker.Text(name)] = c.masker.Text(value)
+		name = c.masker.Text(name)
+		masked[name] = strings.TrimPrefix(c.masker.Text(name+": "+value), name+": ")
 	}
 	encoded, err := encodeJSON(masked)
 	c.data = markUntrusted(encoded)

@@ -112,6 +112,7 @@ func (s *scan) findMembers() {
 		case inObject && first == '[':
 			i = s.hideElements(k, start)
 		case inObject && (isDigit(first) || first == '-') && s.hideNumber(k, start):
+		case strings.HasPrefix(key, "--") && isStyleValue(s.text[start:s.skip(start, isStyleByte)]):
 		case start == s.skip(i+1, isBlank):
 			i = max(i, s.hideLineValue(k, start)-1)
 		}
@@ -163,6 +164,19 @@ func (s *scan) hideNumber(k kind, start int) bool {
 	}
 	return true
 }
+
+func isStyleByte(c byte) bool { return isKeyByte(c) || isOneOf(c, "#+/=") }
+
+// isStyleValue knows the colours and lengths of design tokens, as in --token-gap: 1.25rem.
+func isStyleValue(value string) bool {
+	const maxLength = len("#rrggbbaa")
+	if digits, isColour := strings.CutPrefix(value, "#"); isColour {
+		return len(value) <= maxLength && strings.Trim(digits, "0123456789abcdefABCDEF") == ""
+	}
+	return cssUnits[strings.TrimLeft(value, "+-.0123456789")]
+}
+
+var cssUnits = wordSet(`px em rem ch ex lh pt vw vh vmin vmax dvh svh fr s ms deg`)
 
 func isNumberByte(c byte) bool { return isDigit(c) || isOneOf(c, "+-.eE") }
 
