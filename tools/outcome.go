@@ -22,7 +22,7 @@ func (c *call) Tell(ctx context.Context, o webdriver.Outcome, err error, done st
 		c.Say(done, args...)
 		c.tellOutcome(o)
 	}
-	c.tellNews(ctx)
+	c.tellNews(ctx, o.Blank && len(o.Pending) == 0)
 	return err
 }
 
@@ -88,7 +88,7 @@ func (c *call) tellSelection(in *instance) {
 }
 
 // tellNews tells what has gone wrong or happened in the tab since the last reply that did.
-func (c *call) tellNews(ctx context.Context) {
+func (c *call) tellNews(ctx context.Context, isBlank bool) {
 	var since devtools.Cursor
 	c.withView(c.Tab, func(v *view) { since = v.told })
 	findings, told := c.Recorder.FindingsSince(ctx, c.Tab, since)
@@ -99,6 +99,10 @@ func (c *call) tellNews(ctx context.Context) {
 		} else {
 			c.Show(finding.String())
 		}
+	}
+	// With nothing wrong to account for it, the page may yet draw itself.
+	if isBlank && len(findings) == 0 {
+		c.Say("The page is blank so far.")
 	}
 	for _, notice := range c.Tab.TakeNotices() {
 		c.tell(notice.String())

@@ -22,6 +22,8 @@ type Outcome struct {
 	// Location is where the tab is afterwards, and Moved whether that is a new address or a new document.
 	Location
 	Moved bool
+	// Blank means that a new document has come, and shows nothing so far.
+	Blank bool
 	// Status is the HTTP status of the page that was asked for, or 0.
 	Status int
 	// Stayed means that the answer to a navigation was a download or had no content.
@@ -152,6 +154,7 @@ func (a *action) outcome(seen settledPage) Outcome {
 		}
 	})
 	o.Moved = n.arrived || o.URL != a.startURL
+	o.Blank = n.arrived && seen.Blank
 	o.Status, o.LoadError = n.status, t.owner.loadError(n)
 	o.Stayed = n.requested && n.ended && !n.arrived && o.LoadError == nil
 	return o

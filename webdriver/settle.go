@@ -25,6 +25,7 @@ type settledPage struct {
 	Wait              int
 	Changes           []string
 	DownloadRequested bool
+	Blank             bool
 }
 
 // settle waits for the navigation and the requests that the action began, or
@@ -132,7 +133,7 @@ func (a *action) awaitQuiet(ctx context.Context, isNewDocument bool) (settledPag
 				return all, err
 			}
 			if wait = time.Duration(seen.Wait) * time.Millisecond; wait == 0 {
-				all.Location, all.Changes = seen.Location, append(all.Changes, seen.Changes...)
+				all.Location, all.Blank, all.Changes = seen.Location, seen.Blank, append(all.Changes, seen.Changes...)
 				all.DownloadRequested = all.DownloadRequested || seen.DownloadRequested
 				break
 			}

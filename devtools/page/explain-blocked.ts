@@ -79,7 +79,7 @@ function muteScrollEvents(scroller: Element, isUnmoved: () => boolean): void {
 /** Only what is in the viewport can be hit, so this scrolls there and back within one task. */
 function whileCentred<T>({ element, chain }: Subject, look: () => T): T {
   const positions = chain.map((at) => ({ at, left: at.scrollLeft, top: at.scrollTop }));
-  element.scrollIntoView({ behavior: "instant", block: "center", inline: "center" });
+  core.bringIntoView(element, 0.5);
   try {
     return look();
   } finally {

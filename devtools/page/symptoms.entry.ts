@@ -22,21 +22,6 @@ function overlayText(): string {
   return "";
 }
 
-function paints(node: Node): boolean {
-  if (node instanceof Text) return node.data.trim() != "" && getComputedStyle(node.parentElement ?? document.documentElement).visibility == "visible";
-  if (!(node instanceof Element) || node.localName == "noscript") return false;
-  const style = getComputedStyle(node);
-  if (style.display == "none" || style.opacity == "0") return false;
-  const box = node.getBoundingClientRect();
-  if (box.width * box.height > 0 && style.visibility == "visible") {
-    if (node.matches("img, svg, canvas, video, audio, iframe, frame, embed, object, input, select, textarea, button, hr, progress")) return true;
-    // A closed shadow root may be what gives a custom element its size.
-    if (style.backgroundImage != "none" || (node.localName.includes("-") && !node.shadowRoot)) return true;
-  }
-  return [...(node.shadowRoot?.childNodes ?? []), ...node.childNodes].some(paints);
-}
-
 export function symptoms() {
-  const isPage = document.URL != "about:blank" && document.contentType == "text/html" && document.readyState != "loading";
-  return { overlay: overlayText(), blank: isPage && !paints(document.documentElement) };
+  return { overlay: overlayText(), blank: core.isBlank() };
 }

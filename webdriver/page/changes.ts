@@ -3,7 +3,7 @@ import { FRAME_MARK, Outline } from "./outline";
 import { notePasswords } from "./secrets";
 import { squash, truncate } from "./strings";
 import { allRoots, ancestry, contains, pageRoot } from "./tree";
-import { animatedTo } from "./visibility";
+import { animatedTo, isBlank } from "./visibility";
 
 // Outlining more than this for every action would be felt. On a larger page only
 // the target's surroundings are compared, and elsewhere only what was added or removed.
@@ -97,6 +97,7 @@ interface Settled {
   title?: string;
   changes?: string[];
   downloadRequested?: boolean;
+  blank?: boolean;
 }
 
 /** Firefox tells Go of an answer before the page has it. A request's timing is filed when it has. */
@@ -124,7 +125,7 @@ export function settled(action: number, quietMs: number, answered: string): Sett
     Object.assign(current, { after: now.lines, transparent: now.transparent });
     changes = changesIn(current, now.lines);
   }
-  return { wait: 0, url: location.href, title: document.title, changes, downloadRequested };
+  return { wait: 0, url: location.href, title: document.title, changes, downloadRequested, blank: current?.action !== action && isBlank() };
 }
 
 /**

@@ -102,3 +102,24 @@ export function animatedTo(test: (last: ComputedKeyframe) => boolean): Element[]
 export function isVisible(element: Element): boolean {
   return !whyInvisible(element);
 }
+
+const DRAWN = "img, svg, canvas, video, audio, iframe, frame, embed, object, input, select, textarea, button, hr, progress, meter";
+
+/** Stops at the first thing that is drawn, and needs no layout if that is text. */
+function paints(node: Node): boolean {
+  if (node instanceof Text) return node.data.trim() !== "" && getComputedStyle(parentOf(node)!).visibility === "visible";
+  if (!(node instanceof Element) || node.localName === "noscript") return false;
+  const style = getComputedStyle(node);
+  if (style.display === "none" || isTransparent(node, style)) return false;
+  if (Iterator.from(childrenOf(node)).some(paints)) return true;
+  if (style.visibility !== "visible") return false;
+  // A closed shadow root may be what gives a custom element its size.
+  const isDrawn = node.matches(DRAWN) || style.backgroundImage !== "none" || (node.localName.includes("-") && !node.shadowRoot);
+  return isDrawn && boxesOf(node).length > 0;
+}
+
+/** Whether the document is a page with no text, picture or control to see. */
+export function isBlank(): boolean {
+  const isPage = document.URL !== "about:blank" && document.contentType === "text/html" && document.readyState !== "loading";
+  return isPage && !paints(document.documentElement);
+}
