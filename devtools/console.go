@@ -18,9 +18,11 @@ const firstErrorsKept = 20
 // message is a console call, an uncaught error, or an error that Firefox raised about the page.
 type message struct {
 	cursor Cursor
-	time   time.Time
-	kind   FindingKind
-	level  string
+	// step is where the action that the message belongs to began.
+	step  Cursor
+	time  time.Time
+	kind  FindingKind
+	level string
 	thrown
 	causes []thrown
 	early  bool
@@ -28,6 +30,8 @@ type message struct {
 	hasStack bool
 	// hasError is set for a console call that was given an Error.
 	hasError bool
+	// ownStack is set where the stack is that Error's, and not the console call's.
+	ownStack bool
 	// merged is set when a request's finding tells the same.
 	merged bool
 }
@@ -57,7 +61,7 @@ func (m *message) isParseError() bool {
 var errorName = regexp.MustCompile(`^(\w*(?:Error|Exception))\b`)
 
 func (t *tabRecord) recordLog(entry *bidi.LogEntry, now Cursor) {
-	m := &message{cursor: now, time: entry.Timestamp.Time(), level: entry.Level, kind: ConsoleError}
+	m := &message{cursor: now, step: t.latestAsked, time: entry.Timestamp.Time(), level: entry.Level, kind: ConsoleError}
 	m.stack = framesOf(entry.StackTrace)
 	m.hasStack = len(m.stack) > 0
 	if m.level == "info" && entry.Method != "info" {
@@ -69,9 +73,7 @@ func (t *tabRecord) recordLog(entry *bidi.LogEntry, now Cursor) {
 		if m.level == "warn" || m.level == "error" {
 			buffer = &t.complaints
 		}
-		if entry.Method == "error" {
-			m.hasError = t.complete(m, entry)
-		}
+		m.hasError = t.complete(m, entry)
 	} else {
 		buffer, m.kind, m.text = &t.errors, BrowserError, excerptOf(entry.Text, maxKeptText)
 		if errorName.MatchString(entry.Text) || strings.HasPrefix(entry.Text, "uncaught exception") {
@@ -106,7 +108,7 @@ func (t *tabRecord) complete(m *message, entry *bidi.LogEntry) bool {
 			continue
 		}
 		if len(value.stack) > 0 {
-			m.stack = value.stack
+			m.stack, m.ownStack = value.stack, true
 		}
 		if strings.HasPrefix(entry.Text, "uncaught exception") {
 			m.text = excerpt{"Uncaught " + value.text.text, len("Uncaught ") + value.text.total}

@@ -89,7 +89,7 @@ func (r *Recorder) FindingsSince(ctx context.Context, tab *webdriver.Tab, since 
 	var seen evidence
 	var now Cursor
 	r.inspect(tab, func(t *tabRecord) {
-		if now = r.now; t.latestTrouble > since {
+		if now, t.latestAsked = r.now, r.now; t.latestTrouble > since {
 			seen = t.evidence()
 		}
 	})
@@ -145,6 +145,9 @@ func (l *locator) messageFinding(p *problem, page currentPage) Finding {
 	switch m.kind {
 	case ConsoleError:
 		f.Text = "console.error: " + f.Text
+		if f.At.library && m.hasError && !m.ownStack {
+			f.At = Position{} // only where a framework logs what it catches
+		}
 		if !m.hasError {
 			f.At.Text = "" // it would only repeat the message
 		}

@@ -131,7 +131,7 @@ func (seen evidence) link(all []*problem) {
 			}
 		// If another call has just gone well, the error may as well be about that one's data.
 		case lastCall(calls, m, func(e *exchange) bool { return !e.wentWrong() }) == nil:
-			p.cause = lastCall(calls, m, (*exchange).wentWrong)
+			p.cause = lastCall(calls, m, func(e *exchange) bool { return e.wentWrong() && e.troubled > m.step })
 		}
 	}
 }

@@ -58,6 +58,7 @@ type tabRecord struct {
 	page          currentPage
 	errorsOnPage  int
 	latestTrouble Cursor
+	latestAsked   Cursor // when findings were last asked for, as they are after each action
 	symptom       Finding
 }
 

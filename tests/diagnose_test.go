@@ -104,6 +104,7 @@ func TestConsoleEntries(t *testing.T) {
 		console.log("before", new TypeError("bad type"), {after: 1}, "end");
 		console.table([1]);
 		console.error("plain", 1);
+		console.warn("retrying", new Error("save failed", {cause: new RangeError("quota")}));
 	</script>`)
 	all := s.entries("devtools_console", nil)
 	expectEach(t, all, func(e entry) string { return fmt.Sprint(e.Line, " ", e.Level, " ", e.Text) },
@@ -114,7 +115,8 @@ func TestConsoleEntries(t *testing.T) {
 		"6 error Error: outer\n  caused by {\"code\":7}",
 		`7 log before TypeError: bad type {"after": 1} end`,
 		"8 log [1]",
-		"9 error plain 1")
+		"9 error plain 1",
+		"10 warn retrying Error: save failed\n  caused by RangeError: quota, at /:10")
 	expectEach(t, s.entries("devtools_console", args{"level": "INFO"}), entryText, "cart has 3 items")
 	if last := all[len(all)-1]; last.Untrusted == "" || !regexp.MustCompile(`^[\d-]{10}T[\d:]{8}\.\d{6}\+00:00$`).MatchString(last.TS) {
 		t.Errorf("the entry is %+v", last)
@@ -175,9 +177,17 @@ func TestLeavingAPageIsNoFailure(t *testing.T) {
 
 func TestBlankPageIsReported(t *testing.T) {
 	s := browsePage(t, `<div id="root" style="height: 100vh"></div><noscript>Turn it on</noscript><p hidden>Not yet`)
+	s.ok("browser_refresh", nil).has("The page is blank so far")
 	s.ok("devtools_report", nil).has("The page is blank")
 	s.ok("browser_execute_js", args{"script": `root.innerHTML = "<canvas></canvas>"`})
 	s.ok("devtools_report", nil).lacks("blank")
+}
+
+func TestAnErrorIsNotPutDownToAnEarlierAction(t *testing.T) {
+	s := browsePage(t, `<button id=load onclick="fetch('/gone')">Load</button><button id=fail onclick="null.x">Fail</button>`)
+	s.click("#load").has("/gone 404")
+	s.click("#fail").has("TypeError").lacks("inferred")
+	s.ok("devtools_report", nil).lacks("inferred")
 }
 
 func TestReportOfAStuckTab(t *testing.T) {
@@ -214,4 +224,17 @@ func TestAnErrorIsNotBlamedOnOneOfSeveralCalls(t *testing.T) {
 	s := browse(t, site.URL)
 	eventually(t, "the error is there", func() bool { return strings.Contains(s.ok("devtools_js_errors", nil).text, "TypeError") })
 	s.ok("devtools_report", nil).has("/ads 404", "TypeError").lacks("inferred")
+}
+
+func TestAFrameworkIsNotBlamedForWhatItLogs(t *testing.T) {
+	site := serve(t, pages{
+		"/":                      `<script src=/node_modules/frame.js></script><button onclick="run(() => new Response('<').json())">Load</button>`,
+		"/node_modules/frame.js": `function run(handler) { handler().catch((error) => console.error(error)) }`,
+	})
+	s := browse(t, site.URL)
+	s.click("button")
+	r := s.reportWhen(func(r report) bool { return len(r.Findings) == 1 })
+	if finding := r.Findings[0]; !strings.Contains(finding, "JSON.parse") || strings.Contains(finding, "node_modules") {
+		t.Errorf("the finding is %q", finding)
+	}
 }

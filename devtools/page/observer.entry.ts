@@ -52,6 +52,23 @@ function spyOn<F extends object>(native: F, spy: (self: unknown, args: unknown[]
   });
 }
 
+/**
+ * Firefox takes a log entry's position from the innermost script, so none of ours may be running
+ * when the console is called. Built-ins make that call: forEach gives `step` the arguments as
+ * its `this`, and then reads a second item, whose getter is the console's method.
+ */
+function spyOnConsole(native: () => void, spy: (args: unknown[]) => void): () => void {
+  const pending: unknown[] = [];
+  const items = Object.defineProperty([0], 1, { get: apply.bind(null, native, console, pending) });
+  function step(this: unknown[], _: unknown, index: number) {
+    if (index == 0) spy(this);
+    pending.length = 0;
+    for (let i = 0; index == 0 && i < this.length; i++) pending[i] = this[i];
+  }
+  const withoutFirstArgument = (f: () => void) => Function.prototype.call.bind(f) as () => void;
+  return new Proxy(native, { apply: withoutFirstArgument(withoutFirstArgument(items.forEach.bind(items, step))) });
+}
+
 export function observe(send: (json: string) => void) {
   /** Whatever goes wrong in here, such as a getter that throws, the page must not notice. */
   const report = (kind: string, gather: () => object | false | undefined) => {
@@ -75,12 +92,12 @@ export function observe(send: (json: string) => void) {
     report("violation", () => ({ match: "Content-Security-Policy", at: { url: e.sourceFile, line: e.lineNumber, column: e.columnNumber } })),
   );
   // Frameworks catch errors and log them, and Firefox's entry for that has neither stack nor cause.
-  console.error = spyOn(console.error, (_, args) =>
+  const logged = (args: unknown[]) =>
     report("logged", () => {
       const error = args.find(isError);
       return error && { match: String(error).slice(0, maxMatch), chain: chainOf(error) };
-    }),
-  );
+    });
+  for (const level of ["error", "warn", "log", "info", "debug"] as const) console[level] = spyOnConsole(console[level], logged);
 
   const ordinals = new WeakMap<Stream, number>();
   const opened = new Map<string, number>();
