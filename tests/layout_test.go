@@ -3,7 +3,6 @@
 package tests
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 )
@@ -95,33 +94,4 @@ func TestLayoutPutsTheViewBack(t *testing.T) {
 	s.ok("devtools_layout", args{"widths": []int{5000, 320}}).has("5000px: no faults", "overflow: div#chart", "{ width: 900px }")
 	s.expect("[innerWidth, innerHeight, scrollY]", "[1000,600,2000]")
 	s.fails("devtools_layout", args{"widths": []int{390, 0}}).has("from 1 to 10000")
-}
-
-func BenchmarkCSS(b *testing.B) {
-	for _, scale := range []int{1, 10} {
-		var css, html strings.Builder
-		for i := range 20_000 * scale {
-			fmt.Fprintf(&css, ".list .c%d { color: #%06x; --v%d: %d }\n", i, i, i%100, i)
-		}
-		for i := range 10_000 * scale {
-			fmt.Fprintf(&html, "<div class=c%d><h3>Item %[1]d</h3><p>Some <b>text</b></p><a href=#>More</a></div>", i)
-		}
-		site := serve(b, pages{
-			"/":        "<link rel=stylesheet href=/big.css><main class=list>" + html.String() + "<div class=c7><button id=x>Buy</button></div></main>",
-			"/big.css": css.String() + "#x { width: 500px }",
-		})
-		s := browse(b, site.URL)
-		for name, arguments := range map[string]args{
-			"explain":       {"selector": "#x", "properties": "color,width"},
-			"layout":        {"widths": []int{390}},
-			"css_variables": nil,
-			"element_info":  {"selector": "main"},
-		} {
-			b.Run(fmt.Sprintf("%s/%d elements", name, 50_000*scale), func(b *testing.B) {
-				for b.Loop() {
-					s.in(b).ok("devtools_"+name, arguments)
-				}
-			})
-		}
-	}
 }
