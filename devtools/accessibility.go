@@ -9,6 +9,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"mcp-server-webdriver/webdriver"
 )
@@ -28,10 +31,11 @@ var accessibilityScript = webdriver.NewScript("accessibility", axeSource, access
 const (
 	// MaxAuditedElements bounds the elements examined, in all frames together.
 	MaxAuditedElements = 10_000
-	// MaxAuditedDocument bounds a document of which any part is examined, since axe-core indexes all of it.
-	MaxAuditedDocument = 100_000
-	maxAuditedFrames   = 50
-	maxNodesPerRule    = 10
+	// AuditedPart is how many elements are examined at a time where there are more than that.
+	AuditedPart      = 1000
+	maxAuditedFrames = 50
+	framesAtOnce     = 4
+	maxNodesPerRule  = 10
 )
 
 var impacts = []string{"critical", "serious", "moderate", "minor"}
@@ -44,6 +48,8 @@ type Accessibility struct {
 	Undecided map[string]int
 	// Skipped names the frames and checks that were left out, and why.
 	Skipped []string
+	// Elements counts those in the scope, without its frames'. Next is the skip that goes on with them, or 0 if none are left.
+	Elements, Next int
 }
 
 // Violation is a rule that is broken.
@@ -87,11 +93,18 @@ func (a Accessibility) String() string {
 }
 
 // AuditAccessibility runs axe-core's default rules on an element or a page, with its frames and shadow roots.
-func AuditAccessibility(ctx context.Context, scope *webdriver.Element) (Accessibility, error) {
+// If that is too large, or skip is not 0, it examines [AuditedPart] elements after the first skip.
+func AuditAccessibility(ctx context.Context, scope *webdriver.Element, skip int) (Accessibility, error) {
 	var a accessibilityAudit
-	if err := a.examine(ctx, scope, nil); err != nil {
+	top := new(auditedFrame)
+	if err := a.examine(ctx, top, scope, nil, max(skip, 0)); err != nil {
 		return Accessibility{}, err
 	}
+	found := Accessibility{Elements: top.elements, Next: top.next}
+	var partials []json.RawMessage
+	top.walk(func(f *auditedFrame) {
+		partials, found.Skipped = append(partials, f.partial), append(found.Skipped, f.skipped...)
+	})
 	var judged struct {
 		Violations []struct {
 			Violation
@@ -102,10 +115,10 @@ func AuditAccessibility(ctx context.Context, scope *webdriver.Element) (Accessib
 		}
 		Undecided map[string]int
 	}
-	if err := a.frames[0].Call(ctx, accessibilityScript.Func("judge").Slow(), &judged, a.partials[1:], maxNodesPerRule); err != nil {
+	if err := top.frame.Call(ctx, accessibilityScript.Func("judge").Slow(), &judged, partials[1:], maxNodesPerRule); err != nil {
 		return Accessibility{}, err
 	}
-	found := Accessibility{Undecided: judged.Undecided, Skipped: a.skipped}
+	found.Undecided = judged.Undecided
 	indexes, nodes := make([][]int, len(a.frames)), make([][]*ViolatingNode, len(a.frames))
 	for _, v := range judged.Violations {
 		v.Violation.Nodes = make([]ViolatingNode, len(v.Nodes))
@@ -115,76 +128,138 @@ func AuditAccessibility(ctx context.Context, scope *webdriver.Element) (Accessib
 		}
 		found.Violations = append(found.Violations, v.Violation)
 	}
-	for number, frame := range a.frames {
-		var descriptions []string
-		if err := frame.Call(ctx, accessibilityScript.Func("describe"), &descriptions, append([]int{}, indexes[number]...)); err != nil && len(nodes[number]) > 0 {
-			return Accessibility{}, err
+	descriptions := make([][]string, len(a.frames))
+	var describing errgroup.Group
+	for number, f := range a.frames {
+		if f.frame != nil {
+			describing.Go(func() error {
+				err := f.frame.Call(ctx, accessibilityScript.Func("describe"), &descriptions[number], append([]int{}, indexes[number]...))
+				if len(nodes[number]) == 0 {
+					return nil // it was called only to let go of its elements
+				}
+				return err
+			})
 		}
-		for i, description := range descriptions {
-			nodes[number][i].Element = description
+	}
+	if err := describing.Wait(); err != nil {
+		return Accessibility{}, err
+	}
+	for number := range nodes {
+		for i, node := range nodes[number] {
+			node.Element = descriptions[number][i]
 		}
 	}
 	slices.SortStableFunc(found.Violations, func(a, b Violation) int { return slices.Index(impacts, a.Impact) - slices.Index(impacts, b.Impact) })
 	return found, nil
 }
 
-// accessibilityAudit gathers the results of frames, depth first as axe-core wants them.
+// accessibilityAudit shares the limits among frames that are examined at the same time.
 type accessibilityAudit struct {
-	frames   []*webdriver.Frame
-	partials []json.RawMessage // nil for a frame that was skipped
+	mu       sync.Mutex
+	frames   []*auditedFrame // by the numbers that results know them by
 	elements int
-	skipped  []string
 }
 
-func (a *accessibilityAudit) examine(ctx context.Context, scope *webdriver.Element, inherited json.RawMessage) error {
-	if err := a.admit(ctx, scope); err != nil {
+type auditedFrame struct {
+	frame          *webdriver.Frame
+	partial        json.RawMessage // nil for a frame that was skipped
+	elements, next int
+	skipped        []string
+	children       []auditedFrame
+}
+
+// walk goes depth first, the order in which axe-core wants results.
+func (f *auditedFrame) walk(visit func(*auditedFrame)) {
+	visit(f)
+	for i := range f.children {
+		f.children[i].walk(visit)
+	}
+}
+
+type innerFrame struct {
+	Ref, Description string
+	Context          json.RawMessage
+}
+
+func (a *accessibilityAudit) examine(ctx context.Context, f *auditedFrame, scope *webdriver.Element, inherited json.RawMessage, skip int) error {
+	if _, err := scope.Call(ctx, accessibilityScript.Func("size").Slow(), &f.elements); err != nil {
+		return err
+	}
+	number, count, err := a.admit(f, skip)
+	if err != nil {
 		return err
 	}
 	var examined struct {
 		Partial   json.RawMessage
 		OutOfTime []string
-		Frames    []struct {
-			Ref, Description string
-			Context          json.RawMessage
-		}
+		Frames    []*innerFrame // nil for one outside the part
 	}
-	frame, err := scope.Call(ctx, accessibilityScript.Func("examine").Slow(), &examined, len(a.frames), inherited)
+	frame, err := scope.Call(ctx, accessibilityScript.Func("examine").Slow(), &examined, number, inherited, skip, count)
 	if err != nil {
 		return err
 	}
-	a.frames, a.partials = append(a.frames, frame), append(a.partials, examined.Partial)
+	f.frame, f.partial, f.children = frame, examined.Partial, make([]auditedFrame, len(examined.Frames))
+	if skip+count < f.elements {
+		f.next = skip + count
+	}
 	for _, check := range examined.OutOfTime {
-		a.skipped = append(a.skipped, "the rest of "+check+", which ran out of time. Audit a smaller part")
+		f.skipped = append(f.skipped, "the rest of "+check+", which ran out of time. Audit a smaller part")
 	}
-	for _, child := range examined.Frames {
-		inner, err := frame.Locate(child.Ref).Frame(ctx)
-		if err == nil {
-			err = a.examine(ctx, inner.Page(), child.Context)
-		}
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		}
-		if err != nil {
-			a.partials, a.skipped = append(a.partials, nil), append(a.skipped, child.Description+": "+err.Error())
+	var children errgroup.Group
+	children.SetLimit(framesAtOnce)
+	for i, inner := range examined.Frames {
+		if inner != nil {
+			children.Go(func() error {
+				if err := a.examineInner(ctx, &f.children[i], frame, inner); err != nil {
+					f.children[i].skipped = append(f.children[i].skipped, inner.Description+": "+err.Error())
+				}
+				return context.Cause(ctx)
+			})
 		}
 	}
-	return nil
+	return children.Wait()
 }
 
-func (a *accessibilityAudit) admit(ctx context.Context, scope *webdriver.Element) error {
-	if len(a.frames) == maxAuditedFrames {
-		return errors.New("there are too many frames. Audit this one by its ref")
+func (a *accessibilityAudit) examineInner(ctx context.Context, f *auditedFrame, outer *webdriver.Frame, inner *innerFrame) error {
+	if a.admitted() >= maxAuditedFrames {
+		return errAuditFull
 	}
-	var size struct{ InScope, InDocument int }
-	if _, err := scope.Call(ctx, accessibilityScript.Func("size").Slow(), &size); err != nil {
+	frame, err := outer.Locate(inner.Ref).Frame(ctx)
+	if err != nil {
 		return err
 	}
-	switch total := a.elements + size.InScope; {
-	case size.InDocument > MaxAuditedDocument:
-		return &webdriver.Error{Kind: webdriver.ErrInvalid, Message: fmt.Sprintf("The page has %d elements, and axe-core is too slow for any part of one with over %d. Show fewer, as by filtering a list", size.InDocument, MaxAuditedDocument)}
-	case total > MaxAuditedElements:
-		return &webdriver.Error{Kind: webdriver.ErrInvalid, Message: fmt.Sprintf("There are %d elements to examine; the limit is %d. Audit one part at a time, by its selector", total, MaxAuditedElements)}
+	if err := a.examine(ctx, f, frame.Page(), inner.Context, 0); err != nil || f.next == 0 {
+		return err
 	}
-	a.elements += size.InScope
-	return nil
+	var root string
+	if err := frame.Call(ctx, accessibilityScript.Func("rootRef"), &root); err != nil {
+		return err
+	}
+	return fmt.Errorf("all but the first %d of its %d elements. Go on with selector=%s skip=%[1]d", f.next, f.elements, root)
+}
+
+var errAuditFull = errors.New("the audit is full. Audit this frame by its ref")
+
+func (a *accessibilityAudit) admitted() int {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return len(a.frames)
+}
+
+// admit numbers a frame, and says how many of its elements to examine.
+func (a *accessibilityAudit) admit(f *auditedFrame, skip int) (number, count int, err error) {
+	if skip >= f.elements {
+		return 0, 0, &webdriver.Error{Kind: webdriver.ErrInvalid, Message: fmt.Sprintf("There are only %d elements, so skip must be less", f.elements)}
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	room := MaxAuditedElements - a.elements
+	if count = f.elements - skip; count > room || skip > 0 {
+		count = min(count, AuditedPart)
+	}
+	if count > room {
+		return 0, 0, errAuditFull
+	}
+	a.frames, a.elements = append(a.frames, f), a.elements+count
+	return len(a.frames) - 1, count, nil
 }

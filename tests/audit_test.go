@@ -78,9 +78,17 @@ func TestAccessibility(t *testing.T) {
 }
 
 func TestAccessibilityOfALargePage(t *testing.T) {
-	s := browsePage(t, accessiblePage+`<form>`+strings.Repeat("<button></button>", 25)+`</form>`+strings.Repeat("<p>text</p>", 12_000))
-	s.fails("devtools_accessibility", nil).has("the limit is", "selector")
+	// What the first elements depend on comes last: a label, a name, the heading and a backdrop.
+	s := browsePage(t, `<!doctype html><html lang=en><title>Shop</title><main><form>`+strings.Repeat("<button></button>", 25)+`</form>
+		<input id=city><button aria-labelledby=name></button><p style="position:absolute;top:300px;color:white">On black</p>
+		<iframe title=Note srcdoc="<html lang=en><title>Note</title>Note"></iframe>`+strings.Repeat("<br>", 12_000)+`
+		<label for=city><b>City</b></label><div id=name><b>Pay</b></div><h1>Shop</h1><h3>Skips a level</h3><img width=9 height=9>
+		<div style="position:absolute;top:280px;width:400px;height:90px;background:black;z-index:-1"></div></main>`)
+	s.ok("devtools_accessibility", nil).has("1 broken rule", "button-name (25)", "elements 1 to 1000 of 120", "skip=1000").lacks("undecided color")
+	s.ok("devtools_accessibility", args{"skip": 12_000}).has("2 broken rules", "image-alt (1)", "heading-order (1)").lacks("skip=")
 	s.ok("devtools_accessibility", args{"selector": "form"}).has("button-name (25)", "and 15 more")
+	s.ok("devtools_accessibility", args{"selector": "iframe"}).lacks("landmark-one-main", "page-has-heading-one")
+	s.fails("devtools_accessibility", args{"skip": 20_000}).has("There are only")
 }
 
 // One of axe-core's rules would work for minutes on this many links in one block.

@@ -1,8 +1,9 @@
 // Runs axe-core, which is loaded just before this script. Each frame is examined
 // by itself, and the outermost one then judges all the results together.
 import type Axe from "axe-core";
+import { elementsOf, withinPart, type Internals } from "./accessibility-part";
 
-const axe = (window as unknown as { axe: typeof Axe }).axe;
+const axe = (window as unknown as { axe: Internals }).axe;
 
 // Results travel through Go, so axe has no reason to listen to the page's messages.
 axe.frameMessenger({ open: () => undefined, post: () => false });
@@ -10,6 +11,10 @@ axe.configure({ noHtml: true });
 
 // Preloading would send requests. Frames that cannot be examined are reported by Go.
 const OPTIONS: Axe.RunOptions = { preload: false, rules: { "frame-tested": { enabled: false } } };
+/** A frame in a part of a page would be blamed for lacking what the rest of the page has. */
+const OPTIONS_IN_PART = { ...OPTIONS, rules: { ...OPTIONS.rules, "landmark-one-main": { enabled: false }, "page-has-heading-one": { enabled: false } } };
+/** A document of up to this many elements is indexed whole, whatever part is examined. */
+const MAX_INDEXED = 2000;
 /** axe tells these apart by their true ancestry, which is too slow to give for all. */
 const NEEDS_ANCESTRY = "h1, h2, h3, h4, h5, h6, [role~=heading], iframe, frame";
 
@@ -34,7 +39,12 @@ function budgeted(id: string, step: Step): Step {
 }
 
 const { rules, checks } = (axe as unknown as { _audit: { rules: { id: string; matches: Step }[]; checks: Record<string, { evaluate: Step; after?: Step }> } })._audit;
-for (const rule of rules) rule.matches = budgeted(rule.id, rule.matches);
+/** The elements to judge, if not all in the scope. */
+let wanted: Set<unknown> | undefined;
+for (const rule of rules) {
+  const matches = budgeted(rule.id, rule.matches);
+  rule.matches = (element, ...rest) => (!wanted || wanted.has(element)) && matches.call(rule, element, ...rest);
+}
 // A check with an `after` step needs the data of every element.
 for (const [id, check] of Object.entries(checks)) if (!check.after) check.evaluate = budgeted(id, check.evaluate);
 
@@ -57,31 +67,52 @@ function serializeNodes(frame: number): void {
 }
 
 /** Shows closed shadow roots to axe. The page does not see what the sandbox adds to an element. */
-function openShadowRoots(): void {
-  for (const root of core.allRoots()) {
-    if (root instanceof ShadowRoot && !root.host.shadowRoot) Object.defineProperty(root.host, "shadowRoot", { value: root, configurable: true });
-  }
+function openShadowRoots(shadows: ShadowRoot[]): void {
+  for (const root of shadows) if (!root.host.shadowRoot) Object.defineProperty(root.host, "shadowRoot", { value: root, configurable: true });
 }
 
-/** Counts the elements to examine. Go calls this first, which also makes it look for closed shadow roots. */
-export function size(scope: Element | null) {
-  const count = (root: Document | Element) => core.allRoots(root).reduce((sum, inner) => sum + inner.querySelectorAll("*").length, 0);
-  return { inScope: count(scope ?? document), inDocument: count(document) };
+let listed: { all: Element[]; inScope: Element[]; shadows: ShadowRoot[] } | undefined;
+
+/** Lists and counts the elements. Go calls this first, which also makes it look for closed shadow roots. */
+export function size(scope: Element | null): number {
+  const shadows = core.allRoots().filter((root) => root instanceof ShadowRoot);
+  const all = elementsOf(document.documentElement, shadows);
+  listed = { all, shadows, inScope: scope ? elementsOf(scope, shadows) : all };
+  return listed.inScope.length;
 }
 
-export async function examine(scope: Element | null, frame: number, inherited: Axe.ContextObject | null) {
-  openShadowRoots();
+export function rootRef(): string {
+  return core.refOf(document.documentElement);
+}
+
+/** Examines `count` elements of the scope, after the first `skip`. */
+export async function examine(scope: Element | null, frame: number, inherited: (Axe.ContextObject & { page: boolean }) | null, skip: number, count: number) {
+  const { all, inScope, shadows } = listed!;
+  const part = inScope.slice(skip, skip + count);
+  listed = undefined;
+  wanted = part.length < inScope.length ? new Set(part) : undefined;
+  openShadowRoots(shadows);
   serializeNodes(frame);
   spent.clear();
   const context = inherited ?? scope ?? document;
-  const hasFrames = core.queryAll("iframe, frame", scope ?? document).length > 0 || scope?.matches("iframe, frame");
-  const contexts = hasFrames ? axe.utils.getFrameContexts(context) : [];
-  axe.teardown();
-  partial = await axe.runPartial(context, OPTIONS);
+  let contexts: Axe.FrameContext[] = [];
+  const findFrames = () => {
+    if (part.some((element) => element.matches("iframe, frame"))) contexts = axe.utils.getFrameContexts(context);
+    axe.teardown();
+  };
+  const run = () => axe.runPartial(context, inherited?.page === false ? OPTIONS_IN_PART : OPTIONS);
+  if (part.length < all.length && all.length > MAX_INDEXED) {
+    partial = await withinPart(axe, { part, all, shadows }, findFrames, run);
+  } else {
+    findFrames();
+    partial = await run();
+  }
   const frames = partial.frames.map(({ selector }, i) => {
     const element = examined[Number(String(selector[0]).split(" ")[1])];
-    return { ref: core.refOf(element), description: core.describe(element), context: contexts[i].frameContext };
+    if (wanted && !wanted.has(element)) return null;
+    return { ref: core.refOf(element), description: core.describe(element), context: { ...contexts[i].frameContext, ...(skip > 0 && { page: false }) } };
   });
+  wanted = undefined;
   const outOfTime = [...spent].filter(([, ms]) => ms > STEP_BUDGET_MS).map(([id]) => id);
   return { frames, outOfTime, partial: inherited && partial };
 }
