@@ -100,6 +100,7 @@ func (v *storageVisitor) open(ctx context.Context, origin string) (*Frame, error
 	if ctx.Err() != nil || v.tab.Closed() {
 		return nil, errors.Join(err, context.Cause(ctx), context.Cause(v.tab.life))
 	}
+	v.closeTab() // its error page is still loading, and would cut the next navigation off
 	return nil, failure(ErrNavigation, "Firefox does not open this origin")
 }
 
@@ -111,15 +112,19 @@ func answerVisitor(request bidi.RequestData) (command string, params bidi.Params
 	return provide(http.StatusOK, http.Header{"Content-Type": {"text/html"}, "Cache-Control": {"no-store"}}, `<!doctype html><link rel="icon" href="data:,">`)
 }
 
-func (v *storageVisitor) close() {
+func (v *storageVisitor) closeTab() {
 	if v.tab == nil {
 		return
 	}
 	// These fail only with the browser.
-	b := v.tab.owner
 	_ = v.tab.holdRequests(v.tab.life, false)
-	_ = v.tab.Close(b.life)
-	if b.keepsChanges() {
+	_ = v.tab.Close(v.tab.owner.life)
+	v.tab = nil
+}
+
+func (v *storageVisitor) close() {
+	v.closeTab()
+	if b := v.home.owner; len(v.pages) > 0 && b.keepsChanges() {
 		_ = b.removeFromHistory(b.life, v.pages)
 	}
 }
