@@ -126,6 +126,9 @@ func (f *Frame) commit(url string) {
 	if t.process.Err() != nil {
 		t.process, t.crash = context.WithCancelCause(t.life)
 	}
+	if t.action != nil {
+		go t.watchLoading()
+	}
 }
 
 func (f *Frame) trackDocumentRequest(method string, event *bidi.NetworkEvent) {

@@ -3,11 +3,12 @@ package webdriver
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/segmentio/encoding/json"
 
 	"mcp-server-webdriver/webdriver/bidi"
 )

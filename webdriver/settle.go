@@ -41,7 +41,7 @@ func (a *action) settle(ctx context.Context) (settledPage, error) {
 			return settledPage{}, err
 		}
 		before, ended := guarded(b, &a.tab.navigation), guarded(b, &a.tab.traffic.ended)
-		seen, err := a.awaitQuiet(ctx, before.started > a.began && before.arrived)
+		seen, err := a.awaitQuiet(ctx)
 		var busy bool
 		b.locked(func() {
 			w.expectDownload = w.expectDownload || seen.DownloadRequested
@@ -61,6 +61,11 @@ func (a *action) settle(ctx context.Context) (settledPage, error) {
 			return seen, nil // a page that cannot be examined, such as a PDF, has still loaded
 		}
 	}
+}
+
+// watchLoading installs the page code while the document waits for its resources, rather than after it has loaded.
+func (t *Tab) watchLoading() {
+	_ = t.Call(t.life, core.Func("watchLoading"), nil) // settling makes up for a failure
 }
 
 // waiter decides how long there is something to wait for.
@@ -108,12 +113,9 @@ func (w *waiter) hasWorkUnderWay() bool {
 }
 
 // awaitQuiet keeps its own time, since a background tab's timers may be throttled.
-func (a *action) awaitQuiet(ctx context.Context, isNewDocument bool) (settledPage, error) {
+func (a *action) awaitQuiet(ctx context.Context) (settledPage, error) {
 	giveUp := time.Now().Add(patienceForQuiet)
 	wait := quietPeriod
-	if isNewDocument {
-		wait = 0 // the first question starts the page's watch
-	}
 	frames := slices.DeleteFunc(slices.Clone(a.watched), func(f *Frame) bool { return f.parent == nil || f.Removed() })
 	var all settledPage
 	for _, frame := range append(frames, a.tab.Frame) {

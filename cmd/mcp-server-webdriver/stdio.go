@@ -17,8 +17,10 @@ import (
 
 // stdioTransport answers a line that is too long, or is no message, with an
 // error. The SDK would end the session, and the browser with it.
-func stdioTransport() mcp.Transport {
-	return &mcp.IOTransport{Reader: io.NopCloser(&messageFilter{in: bufio.NewReader(os.Stdin)}), Writer: os.Stdout, MaxLineLength: -1}
+func stdioTransport(server *mcp.Server) mcp.Transport {
+	out := &imageBypass{WriteCloser: os.Stdout}
+	server.AddReceivingMiddleware(out.middleware)
+	return &mcp.IOTransport{Reader: io.NopCloser(&messageFilter{in: bufio.NewReader(os.Stdin)}), Writer: out, MaxLineLength: -1}
 }
 
 type messageFilter struct {

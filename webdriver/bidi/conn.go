@@ -3,13 +3,13 @@ package bidi
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
 	"sync/atomic"
 
 	"github.com/coder/websocket"
+	"github.com/segmentio/encoding/json"
 )
 
 // maxMessageBytes admits the screenshot of a very tall page.

@@ -1,10 +1,11 @@
 package bidi
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/segmentio/encoding/json"
 )
 
 // Event is one event from the browser.

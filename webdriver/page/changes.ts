@@ -74,6 +74,16 @@ export function watch(target: Element | null, action: number): void {
   allRoots(scope).slice(1).forEach(observe);
 }
 
+/** Starts watching a new document. Not while it is parsed, which would make a record of every node. */
+export function watchLoading(): void {
+  const start = () => {
+    observe(document);
+    lastMutation = performance.now();
+  };
+  if (document.readyState === "loading") document.addEventListener("readystatechange", start, { once: true });
+  else start();
+}
+
 /** A whole snapshot has told everything so far. */
 export function forgetChanges(): void {
   current = undefined;
@@ -100,6 +110,10 @@ interface Settled {
   blank?: boolean;
 }
 
+function isForScript(request: PerformanceResourceTiming): boolean {
+  return /^(fetch|xmlhttprequest|script)$/.test(request.initiatorType);
+}
+
 /** Firefox tells Go of an answer before the page has it. A request's timing is filed when it has. */
 function awaitsAnswer(url: string, since: number): boolean {
   const timing = performance.getEntriesByName(url).at(-1);
@@ -113,7 +127,7 @@ export function settled(action: number, quietMs: number, answered: string): Sett
   }
   note(observer.takeRecords());
   if (answered && awaitsAnswer(answered, current?.action === action ? current.began : 0)) lastMutation = performance.now();
-  const lastRequest = performance.getEntriesByType("resource").at(-1) as PerformanceResourceTiming | undefined;
+  const lastRequest = (performance.getEntriesByType("resource") as PerformanceResourceTiming[]).findLast(isForScript);
   const lastAnswer = lastRequest?.responseEnd ?? 0;
   const wait = Math.min(quietMs, Math.ceil(Math.max(lastMutation, lastAnswer) + quietMs - performance.now()));
   if (wait > 0) return { wait };

@@ -1,6 +1,6 @@
 // What Go calls, and what other sandbox scripts reach as `core`.
 export { describe, isControl, isDisabled, nameOf, roleOf } from "./aria";
-export { historyEntry, settled, timersRun, watch } from "./changes";
+export { historyEntry, settled, timersRun, watch, watchLoading } from "./changes";
 export { beginChoosing, chooseOption, chosen, keptAsTag, optionFor, planChoice, searchBoxOf, seekOption, sliderValue, sliderValueAfter } from "./choices";
 export { dragNatively, dropPoint } from "./drag";
 export { fileInputOf, focus, insert, leave, planFill, purposeOf, putFiles, readBack, selectContents, setValue } from "./fields";

@@ -9,7 +9,8 @@ export function isTransparent(element: Element, style: CSSStyleDeclaration): boo
 export function isLegible(element: Element, style: CSSStyleDeclaration, isBlock: boolean): boolean {
   if (style.fontSize === "0px") return false;
   if (isBlock && (parseFloat(style.textIndent) < -999 || style.contentVisibility === "hidden")) return false;
-  if (!style.color.endsWith(", 0)") || !style.color.startsWith("rgba")) return true;
+  const color = style.color;
+  if (!color.startsWith("rgba") || !color.endsWith(", 0)")) return true;
   // Transparent letters may still show a gradient or an outline.
   return element instanceof SVGElement || style.webkitTextStrokeWidth !== "0px" || ancestry(element).some((at) => getComputedStyle(at).backgroundClip === "text");
 }
