@@ -166,6 +166,7 @@ func (p plan) command(binary string, marionette bool) (*exec.Cmd, error) {
 	args := slices.Concat(platformArgs, []string{"--no-remote", "--profile", p.profile, "--remote-debugging-port", "0"})
 	if !p.Headed {
 		args = append(args, "--headless")
+		p.Prefs = merged(headlessPrefs, p.Prefs)
 	}
 	if marionette {
 		args = append(args, "--marionette")

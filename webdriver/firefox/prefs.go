@@ -106,6 +106,13 @@ var disposablePrefs = map[string]any{
 	settingsServerPref:                                                 "data:,#remote-settings-dummy/v1",
 }
 
+// headlessPrefs spare a page's load the work for a window that nobody sees.
+var headlessPrefs = map[string]any{
+	"browser.chrome.site_icons":          false,
+	"reader.parse-on-load.enabled":       false,
+	"toolkit.cosmeticAnimations.enabled": false,
+}
+
 // temporaryPrefs go with Firefox's recommended prefs, on a profile that starts empty.
 var temporaryPrefs = map[string]any{
 	// The recommended prefs would let one local file read every other.

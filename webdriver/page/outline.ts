@@ -1,5 +1,6 @@
 // Turns the rendered tree into lines of text: one for each block, table row and control.
 import { hasAuthoredName, isControlRole, isEditingHost, isToggle, labelsOf, nameOf, roleOf, statesOf } from "./aria";
+import { firstChild, localName, matches, nextSibling, nodeType, styleOf, textOf } from "./direct";
 import { REF_START, refOf } from "./refs";
 import { quote, squash } from "./strings";
 import { queryRendered, shadowOf, suspectIfLikelyHost } from "./tree";
@@ -115,22 +116,22 @@ export class Outline {
     if (assigned.length) return;
     if (tag === "details" && !element.hasAttribute("open")) from = { ...from, legible: false };
     const before = this.lines.length + this.line.length;
-    for (let node = (shadow ?? element).firstChild; node; node = node.nextSibling) this.node(node, from);
+    for (let node = firstChild(shadow ?? element); node; node = nextSibling(node)) this.node(node, from);
     if (shadow) this.oddities++;
     else if (tag.includes("-") || before === this.lines.length + this.line.length) suspectIfLikelyHost(element, tag);
   }
 
   private node(node: Node, from: Inherited): void {
-    const type = node.nodeType;
-    if (type === 3) this.text((node as Text).data, from);
+    const type = nodeType(node);
+    if (type === 3) this.text(textOf(node as Text), from);
     else if (type === 1) this.element(node as Element, from);
   }
 
   private element(element: Element, from: Inherited): void {
-    const tag = element.localName;
+    const tag = localName(element);
     if (UNSEEN.has(tag) || this.leaving.has(element)) return;
     if (tag === "br") return this.endLine();
-    const style = getComputedStyle(element);
+    const style = styleOf(element);
     const display = style.display;
     const isBlock = !display.startsWith("inline") && display !== "contents";
     let shown = from.shown;
@@ -163,7 +164,7 @@ export class Outline {
   }
 
   private roleOf(element: Element, tag: string, own: Inherited, parent: Inherited): string {
-    const marked = element.matches("[role], [contenteditable], [onclick], [draggable=true], [tabindex], [aria-label], [aria-hidden]");
+    const marked = matches(element, "[role], [contenteditable], [onclick], [draggable=true], [tabindex], [aria-label], [aria-hidden]");
     if (marked) this.oddities++;
     const role = marked || WITH_ROLE.has(tag) ? roleOf(element) : "";
     if (isControlRole(role) || tag === "label" || this.insideControl) return role;
@@ -288,7 +289,7 @@ export class Outline {
   }
 
   private interactive(element: Element, tag: string, role: string, inherited: Inherited): void {
-    if (OPAQUE.has(tag) || isEditingHost(element)) return this.ownLine(this.control(element, role));
+    if (OPAQUE.has(tag) || (role !== "link" && isEditingHost(element))) return this.ownLine(this.control(element, role));
     const { oddities } = this;
     const controls = this.controls.length;
     const depth = isControlRole(role) ? 1 : 0;

@@ -1,4 +1,5 @@
 // The tree as it is rendered: through slots and shadow roots, open or closed.
+import { localName, openShadowRoot } from "./direct";
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 /** Holds whether the element was defined when it was probed. Being defined may give it a root. */
@@ -8,7 +9,7 @@ let suspects: Element[] = [];
 const PLAIN_HOSTS = new Set(["div", "span", "section", "article", "aside", "main", "nav", "header", "footer", "p"]);
 
 export function shadowOf(element: Element): ShadowRoot | undefined {
-  return element.shadowRoot ?? closedRoots.get(element);
+  return openShadowRoot(element) ?? closedRoots.get(element);
 }
 
 /**
@@ -78,7 +79,7 @@ export function allRoots(scope: Document | Element = document): (Document | Elem
   const visit = (element: Element) => {
     const shadow = shadowOf(element);
     if (shadow) roots.push(shadow);
-    else suspectIfLikelyHost(element, element.localName);
+    else suspectIfLikelyHost(element, localName(element));
   };
   if (scope instanceof Element) visit(scope);
   for (const root of roots) root.querySelectorAll("*").forEach(visit);

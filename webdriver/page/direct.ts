@@ -1,0 +1,15 @@
+// The DOM calls that a walk makes for every node. From a sandbox, looking a member
+// up on a page's object takes longer than the call, so these are looked up once.
+
+function getter<T extends Node, K extends keyof T>(kind: { prototype: T }, name: K): (node: T) => T[K] {
+  return Function.prototype.call.bind(Object.getOwnPropertyDescriptor(kind.prototype, name)?.get as () => T[K]);
+}
+
+export const firstChild = getter(Node, "firstChild");
+export const nextSibling = getter(Node, "nextSibling");
+export const nodeType = getter(Node, "nodeType");
+export const localName = getter(Element, "localName");
+export const openShadowRoot = getter(Element, "shadowRoot");
+export const textOf = getter(CharacterData, "data");
+export const styleOf = getComputedStyle.bind(window);
+export const matches: (element: Element, css: string) => boolean = Function.prototype.call.bind(Element.prototype.matches);
