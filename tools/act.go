@@ -136,7 +136,7 @@ var _ = define(spec{
 var _ = define(spec{
 	Name: "browser_fill_form", Set: Core, Effect: writes,
 	Description: "Fill fields of any kind (text, checkbox as true/false, date, select, combo box, rich editor), then click submit only if all held.",
-	Details:     "Each field is filled as `browser_fill` does it, and checked again before submitting.",
+	Details:     "Each field is filled as `browser_fill` does it, and checked again before submitting. A value over 20 characters is inserted at once, but for its last key.",
 }, func(ctx context.Context, c *call, in struct {
 	Fields []struct {
 		Selector string `json:"selector" required:""`

@@ -37,10 +37,11 @@ const (
 type filling struct {
 	*Element // pinned
 	fillPlan
-	action *action
-	in     *Frame
-	value  string
-	mode   fillMode
+	action   *action
+	in       *Frame
+	value    string
+	mode     fillMode
+	maxTyped int
 	// shown is what the field holds, if the page wrote it otherwise than it was given.
 	shown string
 	// note is a caveat in our own words.
@@ -91,7 +92,7 @@ func (e *Element) planFill(ctx context.Context, a *action, value string, mode fi
 	if len(value) > MaxValueBytes {
 		return nil, failure(ErrInvalid, "The value is %d bytes long; the limit is %d", len(value), MaxValueBytes)
 	}
-	f := &filling{action: a, value: strings.ReplaceAll(value, "\r\n", "\n"), mode: mode}
+	f := &filling{action: a, maxTyped: maxTypedWhole, value: strings.ReplaceAll(value, "\r\n", "\n"), mode: mode}
 	err := e.retry(ctx, func(int) (err error) {
 		f.in, err = e.Call(ctx, core.Func("planFill"), &f.fillPlan, a.began, f.value, mode)
 		return err
@@ -178,7 +179,7 @@ func (f *filling) enter(ctx context.Context, text string) error {
 			return err
 		}
 	}
-	inserted, typed := splitForTyping(text)
+	inserted, typed := splitForTyping(text, f.maxTyped)
 	if inserted != "" {
 		if err := f.apply(ctx, "insert", nil, inserted); err != nil {
 			return err
@@ -191,9 +192,9 @@ func (f *filling) enter(ctx context.Context, text string) error {
 }
 
 // splitForTyping keeps line breaks and tabs from becoming Enter and Tab, which would submit or leave the field.
-func splitForTyping(text string) (inserted, typed string) {
+func splitForTyping(text string, maxTyped int) (inserted, typed string) {
 	isPlain := func(r rune) bool { return isTypeable(r) && r <= 0xffff }
-	if utf8.RuneCountInString(text) <= maxTypedWhole && !strings.ContainsFunc(text, func(r rune) bool { return !isPlain(r) }) {
+	if utf8.RuneCountInString(text) <= maxTyped && !strings.ContainsFunc(text, func(r rune) bool { return !isPlain(r) }) {
 		return "", text
 	}
 	if last, size := utf8.DecodeLastRuneInString(text); isPlain(last) {

@@ -4,7 +4,12 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 )
+
+// maxTypedInForm is lower than for one field, since a form's add up. It still
+// covers the codes that pages format key by key, of which a card number is the longest.
+const maxTypedInForm = 20
 
 // Field is a selector and the value to fill in.
 type Field struct{ Selector, Value string }
@@ -28,6 +33,7 @@ func (f *Frame) FillForm(ctx context.Context, fields []Field, submit string) (re
 			one, err := f.Locate(field.Selector).planFill(ctx, a, field.Value, replacing)
 			result := FieldResult{Err: err}
 			if err == nil {
+				one.maxTyped = maxTypedInForm
 				filled[i], result.Target, result.Purpose, result.Err = one, one.Target, one.Purpose, one.fill(ctx)
 			}
 			if results = append(results, result); endsForm(ctx, result.Err) {
@@ -46,12 +52,16 @@ func (f *Frame) FillForm(ctx context.Context, fields []Field, submit string) (re
 		if err := pause(ctx, quietPeriod); err != nil {
 			return err
 		}
+		var checks sync.WaitGroup
 		for i, one := range filled {
 			if results[i].Err == nil {
-				results[i].Err = one.verify(ctx)
-				results[i].Value, results[i].Note = one.shown, one.note
+				checks.Go(func() {
+					results[i].Err = one.verify(ctx)
+					results[i].Value, results[i].Note = one.shown, one.note
+				})
 			}
 		}
+		checks.Wait()
 		if slices.ContainsFunc(results, func(r FieldResult) bool { return r.Err != nil }) {
 			unfinished = failure(ErrInvalid, "Not every field took its value, and nothing was submitted")
 			return nil
