@@ -127,7 +127,11 @@ func TestExportReplaysEveryKindOfAction(t *testing.T) {
 	if output, passed := compileElsewhere(t, source)("TEST_SECRET_COOKIE_PLAN=gold"); !passed {
 		t.Fatal(output)
 	}
-	if replayed := site.requests("POST /told")[len(original):]; len(original) != 18 || !slices.Equal(replayed, original) {
+	replayed := site.requests("POST /told")[len(original):]
+	// One action can make two requests, which arrive in either order.
+	slices.Sort(original)
+	slices.Sort(replayed)
+	if len(original) != 18 || !slices.Equal(replayed, original) {
 		t.Errorf("the agent caused\n%s\nand the test\n%s", strings.Join(original, "\n"), strings.Join(replayed, "\n"))
 	}
 }
