@@ -47,10 +47,6 @@ func virtualDisplay(t *testing.T) string {
 	return "DISPLAY=:" + strings.TrimSpace(number)
 }
 
-func freePortNumber(t testing.TB) string {
-	return strings.TrimPrefix(closedPort(t), "http://127.0.0.1:")
-}
-
 // saveTabs writes the session that Firefox restores, with the first tab in front.
 func saveTabs(t *testing.T, profile string, urls []string) {
 	var tabs []args

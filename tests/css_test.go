@@ -50,14 +50,6 @@ func TestComputedCSSAndVariablesAtPhoneWidth(t *testing.T) {
 	s.fails("devtools_computed_css", args{"selector": "#nothing"}).has("Element not found")
 }
 
-func TestDesignTokensAreNoSecrets(t *testing.T) {
-	t.Parallel()
-	s := browsePage(t, `<style>:root { --token-color: red; --token-fill: #ff0000; --token-gap: 1.25rem;
-		--icon: url(/a.png?token=s3cr3t-value); --api-key: s3cr3t9x8w7v; --auth-token: "s3cr3t4h5g" }</style><p>Text`)
-	s.ok("devtools_css_variables", nil).has(`"--token-color":"red"`, "#ff0000", "1.25rem").lacks("s3cr3t")
-	s.ok("devtools_explain", args{"selector": "p", "properties": "--token-fill,--token-gap,--api-key"}).has("#ff0000", "1.25rem").lacks("s3cr3t")
-}
-
 func TestElementInfo(t *testing.T) {
 	t.Parallel()
 	s := browsePage(t, `<body style="margin:0"><button id=go data-x=1 disabled style="position:absolute;left:10.4px;top:20px;width:80px;height:30px"><b>Go</b> on</button>
@@ -73,15 +65,4 @@ func TestElementInfo(t *testing.T) {
 		t.Errorf("%d characters of HTML and %d of text", len(html), len(text))
 	}
 	s.expect("scrollY", "0")
-}
-
-func TestElementInfoHidesSecrets(t *testing.T) {
-	t.Parallel()
-	s := browsePage(t, `<form><input id=a type=password value='p&amp;"w'><input id=b autocomplete=current-password value=zq>
-		<input id=c type=hidden name=csrf_token value=c5rf-v4lue><input name=city value=Oslo></form>`)
-	for _, selector := range []string{"form", "#a", "#b", "#c"} {
-		s.ok("devtools_element_info", args{"selector": selector}).has("[masked]").lacks("p&", "zq", "c5rf-v4lue")
-	}
-	s.ok("devtools_element_info", args{"selector": "form"}).has("Oslo")
-	s.expect(`a.getAttribute("value")`, `"p&\"w"`)
 }

@@ -238,3 +238,16 @@ func TestAFrameworkIsNotBlamedForWhatItLogs(t *testing.T) {
 		t.Errorf("the finding is %q", finding)
 	}
 }
+
+// reportWhen asks for the report until it is as the test expects, for what a page does in its own time.
+func (s *server) reportWhen(ready func(report) bool) report {
+	s.t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(50 * time.Millisecond) {
+		answer := s.ok("devtools_report", nil)
+		if r := decoded[report](answer); ready(r) {
+			return r
+		} else if time.Now().After(deadline) {
+			s.t.Fatalf("the report never became as expected:\n%.3000s", answer.text)
+		}
+	}
+}

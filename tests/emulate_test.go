@@ -3,16 +3,9 @@
 package tests
 
 import (
-	"net/http"
 	"strings"
 	"testing"
 )
-
-// echoHeaders answers with the request's headers, as text.
-func echoHeaders(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Content-Type", "text/plain")
-	_ = r.Header.Write(w)
-}
 
 func TestEmulateAndUndo(t *testing.T) {
 	site := serve(t, pages{"/": echoHeaders})

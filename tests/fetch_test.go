@@ -44,16 +44,6 @@ func TestFetchAcrossARedirectToAnotherSite(t *testing.T) {
 	s.ok("browser_fetch", args{"url": site.URL, "headers": headers}).has("lax=").lacks("X-Client", "strict=", "Referer")
 }
 
-func TestPartitionedCookiesStayInTheirPartition(t *testing.T) {
-	widget := serve(t, pages{"/": `<script>document.cookie = "framed=1; SameSite=None; Secure; Partitioned"</script><p>ready`, "/echo": echoHeaders})
-	s := browsePage(t, `<script>document.cookie = "own=1"</script><iframe src="`+widget.otherSite()+`"></iframe>`)
-	s.ok("browser_wait", args{"selector": "text=ready"})
-	s.ok("browser_fetch", args{"url": widget.otherSite() + "/echo"}).lacks("framed")
-	s.ok("browser_save_state", args{"name": "partitioned"}).has("1 cookie ")
-	s.ok("browser_navigate", args{"url": widget.otherSite() + "/echo"})
-	s.ok("browser_get_cookies", nil).lacks("framed")
-}
-
 func TestFetchBodies(t *testing.T) {
 	binary := []byte("\x89PNG\r\n\x1a\n\x00\xff\xfe")
 	site := serve(t, pages{
@@ -79,25 +69,5 @@ func TestFetchBodies(t *testing.T) {
 	s.fails("browser_fetch", args{"url": "file://" + filepath.Join(s.output, "fetched.png")}).has("http or https")
 	if got := append(site.requests("GET /unsent"), site.requests("POST")...); len(got) > 0 {
 		t.Errorf("refused requests were sent: %q", got)
-	}
-}
-
-func TestFetchMocksAndStateKeepToTheScope(t *testing.T) {
-	outside := serve(t, pages{"/": "outside"})
-	site := serve(t, pages{"/": "page", "/away": redirect(outside.URL)})
-	s := start(t, writable, "--toolset", "full", "--allow-hosts", strings.TrimPrefix(site.URL, "http://"))
-	s.ok("browser_open", args{"url": site.URL})
-	s.fails("browser_fetch", args{"url": outside.URL}).has("--allow-hosts")
-	s.fails("browser_fetch", args{"url": "/away"}).has("--allow-hosts")
-
-	s.ok("browser_mock", args{"url": outside.URL, "body": "mocked"})
-	s.ok("browser_mock", args{"url": "/hop", "status": 302, "headers": args{"Location": outside.URL}})
-	s.expect(fetched(outside.URL, ""), `"failed"`)
-	s.expect(fetched("/hop", ""), `"failed"`)
-
-	s.ok("browser_load_state", args{"name": s.stateFile(`{"origins": [` + storedIn(site.URL) + "," + storedIn(outside.URL) + `]}`)}).has("1 origin", "--allow-hosts")
-	s.expect("localStorage.user", `"ada"`)
-	if got := outside.requests(""); len(got) > 0 {
-		t.Errorf("a host outside the scope got %q", got)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"log"
-	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -15,8 +14,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/coder/websocket"
 )
 
 // request describes the newest request whose URL has this part.
@@ -27,20 +24,6 @@ func (s *server) request(part string) reply {
 		s.t.Fatalf("no request has %q in its URL", part)
 	}
 	return s.ok("devtools_request", args{"id": found[0].ID})
-}
-
-func echoSocket(w http.ResponseWriter, r *http.Request) {
-	socket, err := websocket.Accept(w, r, nil)
-	if err != nil {
-		return
-	}
-	defer func() { _ = socket.CloseNow() }()
-	for {
-		kind, data, err := socket.Read(r.Context())
-		if err != nil || socket.Write(r.Context(), kind, append([]byte("echo "), data...)) != nil {
-			return
-		}
-	}
 }
 
 func TestRequestDetails(t *testing.T) {
@@ -163,33 +146,5 @@ func TestMixedContentAndDNSFindings(t *testing.T) {
 		if len(findings) != 3 || !slices.ContainsFunc(findings, func(f string) bool { return strings.Contains(f, want) }) {
 			t.Errorf("want %q among three findings, got %q", want, findings)
 		}
-	}
-}
-
-func TestSourceMapsObeyTheURLPolicy(t *testing.T) {
-	other := serve(t, pages{"/app.js.map": `{"version":3,"sources":["secret.ts"],"mappings":"AAAA"}`})
-	site := serve(t, pages{
-		"/":        `<h1>App</h1><script src="/app.js"></script>`,
-		"/forged":  `<h1>App</h1><script>const e = new Error("odd"); e.stack = "f@` + other.URL + `/private:1:1"; console.error(e)</script>`,
-		"/calling": `<h1>App</h1><script>fetch("` + other.URL + `/api")</script>`,
-		"/app.js":  "boom();\n//# sourceMappingURL=" + other.URL + "/app.js.map",
-	})
-	s := start(t, "--allow-hosts", strings.TrimPrefix(site.URL, "http://"))
-	s.ok("browser_open", args{"url": site.URL})
-	s.ok("devtools_report", nil).has("at /app.js:1")
-	s.ok("browser_navigate", args{"url": "/calling"})
-	if findings := s.reportWhen(func(r report) bool { return len(r.Failed) > 0 }).Findings; !strings.Contains(findings[0], "--allow-hosts") {
-		t.Errorf("the refused request is told as %q", findings)
-	}
-	if reached := other.requests(""); len(reached) > 0 {
-		t.Errorf("the other host received %q", reached)
-	}
-	// Where the host is allowed, the same map is used, and fetched once. What a page only names in a stack is not fetched.
-	free := browse(t, site.URL)
-	free.ok("devtools_report", nil).has("secret.ts:1")
-	free.ok("browser_navigate", args{"url": "/forged"})
-	free.ok("devtools_report", nil).has("/private:1")
-	if reached := other.requests(""); len(reached) != 1 {
-		t.Errorf("the map's host received %q", reached)
 	}
 }

@@ -16,67 +16,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// household is one user's servers: they have a home directory in common, and each a working directory of its own.
-type household struct {
-	t   *testing.T
-	dir string
-	env []string
-}
-
-func newHousehold(t *testing.T) *household {
-	first := command(t)
-	h := &household{t: t, dir: first.Dir, env: first.Env}
-	t.Cleanup(func() {
-		eventually(t, "the daemon and Firefox were gone", func() bool { return len(h.processes()) == 0 })
-		for _, log := range h.daemonFiles("*.log") {
-			if text, _ := os.ReadFile(log); len(text) > 0 {
-				t.Errorf("the daemon logged:\n%s", text)
-			}
-		}
-	})
-	return h
-}
-
-// options puts a command in the household. Its temporary directory stays its own.
-func (h *household) options(more ...string) []string {
-	return append(slices.DeleteFunc(slices.Clone(h.env), func(entry string) bool { return strings.HasPrefix(entry, "TMPDIR=") }), more...)
-}
-
-func (h *household) start(options ...string) *server { return start(h.t, h.options(options...)...) }
-
-func (h *household) processes() []process { return processesMarked(h.dir + "/") }
-
-func (h *household) running(part string) []process {
-	return slices.DeleteFunc(h.processes(), func(p process) bool { return !strings.Contains(p.command, part) })
-}
-
-func (h *household) daemonFiles(pattern string) []string {
-	found, _ := filepath.Glob(filepath.Join(h.dir, "home/.local/state/mcp-server-webdriver/daemon", pattern))
-	return found
-}
-
-func (h *household) signalDaemon(signal syscall.Signal) {
-	h.t.Helper()
-	daemons := h.running(binary + " daemon")
-	if len(daemons) != 1 {
-		h.t.Fatalf("the daemons are %v", daemons)
-	}
-	if err := syscall.Kill(daemons[0].pid, signal); err != nil {
-		h.t.Fatal(err)
-	}
-}
-
-type listedTab struct {
-	Tab, URL, Title, Session, Dialog string
-	Selected                         bool
-	Persons                          bool `json:"persons_own"`
-}
-
-func (s *server) listedTabs() []listedTab {
-	s.t.Helper()
-	return decoded[[]listedTab](s.ok("browser_tabs", nil))
-}
-
 func putFile(t testing.TB, path, content string) string {
 	t.Helper()
 	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
@@ -216,43 +155,5 @@ func TestSharedClientsOutliveTheirDaemon(t *testing.T) {
 	eventually(t, "Firefox had ended too", func() bool { return len(home.running("firefox")) == 0 })
 	for _, s := range []*server{busy, idle} {
 		s.ok("browser_navigate", args{"url": site.URL}).has("started again", `"Up"`)
-	}
-}
-
-// runCommand runs the binary to a successful end, and returns what it printed.
-func runCommand(t testing.TB, options ...string) string {
-	t.Helper()
-	output, err := command(t, options...).CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
-	return string(output)
-}
-
-func TestModesRefuseSettingsThatCannotHold(t *testing.T) {
-	t.Parallel()
-	grid := closedPort(t)
-	for line, reason := range map[string]string{
-		"--attach --allow-hosts a.com":                           "network scope",
-		"--attach 9 --block-private":                             "network scope",
-		"WEBDRIVER_ATTACH=yes -P work":                           "launch command",
-		"--attach=9 --color-scheme dark":                         "never reconfigured",
-		"--attach --accept-insecure-certs":                       "person's tabs",
-		"--attach nowhere":                                       "not the address of a debugging port",
-		"--attach 9 extra":                                       `unknown command "extra"`,
-		"--attach --webdriver-url " + grid:                       "each names a browser",
-		"--block-private --webdriver-url " + grid:                "scope would not hold",
-		"--profile . --webdriver-url " + grid:                    "cannot use a profile",
-		"--proxy http://a:b@127.0.0.1:9 --webdriver-url " + grid: "has a password",
-		"--webdriver-url grid":                                   "http or https URL",
-		"--listen 0.0.0.0:0":                                     "needs --tls-cert",
-		"--listen everywhere":                                    "give a port",
-		"--listen 0 --tls-cert a.pem":                            "both",
-		"--tls-cert a.pem":                                       "need --listen",
-	} {
-		cmd := command(t, strings.Fields(line)...)
-		if output, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 2 || !strings.Contains(string(output), reason) {
-			t.Errorf("%s: %v: %s", line, cmd.ProcessState, output)
-		}
 	}
 }

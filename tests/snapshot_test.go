@@ -62,26 +62,6 @@ func TestHiddenTextIsLeftOut(t *testing.T) {
 	s.snapshot().has("shown five")
 }
 
-func TestFramesAndShadowRootsAreUsableByRef(t *testing.T) {
-	t.Parallel()
-	button := func(name string) string {
-		return fmt.Sprintf(`<button onclick='this.textContent+=&quot; done&quot;'>%s</button>`, name)
-	}
-	far := serve(t, pages{"/": button("Cross") + `<iframe src=/nested></iframe>`, "/nested": button("Nested")})
-	s := browsePage(t, `<iframe width=500 height=250 src="`+far.otherSite()+`"></iframe>
-		<iframe srcdoc="<button onclick=this.textContent+=atob(/IGRvbmU=/.source)>Srcdoc</button>"></iframe>
-		<div><template shadowrootmode=open>`+button("Open")+`</template></div>
-		<div><template shadowrootmode=closed>`+button("Closed")+`<x-in><template shadowrootmode=closed>`+button("Deeper")+`</template></x-in></template></div>
-		<x-slot><template shadowrootmode=closed><button onclick="this.append(' done')"><slot></slot></button></template>Slotted</x-slot>`)
-	before := s.snapshot()
-	for _, name := range []string{"Cross", "Nested", "Srcdoc", "Open", "Closed", "Deeper", "Slotted"} {
-		ref := before.ref(`button "` + name + `"`)
-		s.click(ref).has(`+ button "` + name + ` done" ` + ref)
-	}
-	s.click("text=Nested").has("Nested done done")
-	s.ok("browser_find_elements", args{"selector": "button"}).has("Open done")
-}
-
 func TestUnmarkedControlsGetRefsAndNames(t *testing.T) {
 	t.Parallel()
 	s := browsePage(t, `<div onclick="this.textContent='Opened'" style="cursor:pointer"><span>Open card</span></div>
@@ -132,79 +112,4 @@ func TestLongPageIsWholeCompactAndPaged(t *testing.T) {
 	if first.content()+rest.content() != whole {
 		t.Error("the pages do not add up to the whole")
 	}
-}
-
-func TestSelectorForms(t *testing.T) {
-	t.Parallel()
-	s := browsePage(t, `<body onclick="out.textContent = 'hit ' + event.target.closest('[id]').id">
-		<button id=ghost class=go hidden>Go</button><button id=go class=go><span>Go</span></button><button id=back>Go back</button>
-		<button id=a>Remove</button><button id=b>Remove</button><button id=q>Say "hi" ]</button>
-		<label for=mail>Email</label><input id=mail><input id=again aria-label="Email again"><input id=send type=button value=Send><p id=out>`)
-	for _, c := range [][2]string{
-		{".go", "go"}, {"text=go back", "back"}, {"text=Go", "go"}, {"label=Email", "mail"}, {"label=again", "again"},
-		{`role=button[name="Go back"]`, "back"}, {`role=button[name="Say \"hi\" ]"]`, "q"}, {"text=Send", "send"},
-	} {
-		s.click(c[0]).has("+ hit " + c[1])
-	}
-	ambiguous := s.fails("browser_click", args{"selector": "text=Remove"}).has("matches 2 elements")
-	s.expect("out.textContent", `"hit send"`)
-	s.click(ambiguous.match(`Remove.*\n.*(@e\d+)`)).has("+ hit b")
-	s.fails("browser_get_text", args{"selector": "#missing"}).has("Element not found")
-	s.fails("browser_click", args{"selector": "button:::"}).has("not valid CSS")
-	s.fails("browser_click", args{"selector": "@e99999999"}).has("never given out")
-}
-
-func TestMarkdownAndArticle(t *testing.T) {
-	t.Parallel()
-	site := serve(t, pages{"/": `<title>On tea</title><nav><a href=/shop>Shop now</a></nav><article><h2>Brewing</h2>` +
-		strings.Repeat("<p>Warm the pot, measure the leaves, and let the water cool a little before you pour it over them.", 8) +
-		`<p>See <a href=/more>more</a>.<table><tr><th>Tea<th>Minutes<tr><td>Green<td>2</table></article><footer>Imprint</footer>`})
-	s := browse(t, site.URL)
-	s.ok("browser_get_text", args{"format": "markdown"}).has("## Brewing", "[more]("+site.URL+"/more)", "| Green | 2 |", "Shop now")
-	s.ok("browser_get_text", args{"format": "Article"}).has("Warm the pot").lacks("Shop now", "Imprint")
-}
-
-func TestOddCharactersStayValid(t *testing.T) {
-	t.Parallel()
-	s := browsePage(t, `<p id=p></p><script>document.title = p.textContent = 'a\ud800b' + '😀'.repeat(3000); console.error('a\ud800b')</script>`)
-	s.ok("browser_get_title", nil).has("a\ufffdb")
-	s.ok("devtools_console", nil).has("a\ufffdb")
-	if cut := s.ok("browser_get_text", args{"max_chars": 10}).content(); cut != "a\ufffdb"+strings.Repeat("😀", 7) {
-		t.Errorf("cut to %q", cut)
-	}
-}
-
-func TestScreenshotsStayWithinLimits(t *testing.T) {
-	t.Parallel()
-	site := serve(t, pages{
-		"/tall": `<body style="margin:0"><div style="height:40000px;background:linear-gradient(red 50%,blue 50%)"><button>Top</button></div>`,
-		"/noise": `<canvas id=c width=1260 height=700></canvas><script>const x = c.getContext('2d'), d = x.createImageData(1260, 700);
-			d.data.forEach((_, i) => d.data[i] = i % 4 == 3 ? 255 : Math.random() * 256); x.putImageData(d, 0, 0)</script>`,
-	})
-	s := browse(t, site.URL+"/noise")
-	if noise := s.ok("browser_screenshot", nil).image; len(noise.Data) > 700_000 || noise.MIMEType != "image/jpeg" {
-		t.Errorf("%d bytes of %s", len(noise.Data), noise.MIMEType)
-	}
-	s.ok("browser_navigate", args{"url": "/tall"})
-	s.ok("browser_screenshot", nil).has("y=0 to 3136 of 40000", "browser_scroll").picture(634, 1568, "red")
-	plain, annotated := s.ok("browser_screenshot", args{"full_page": false}), s.ok("browser_screenshot", args{"full_page": false, "annotate": true})
-	if decodeImage(t, plain.image.Data).At(2, 2) == decodeImage(t, annotated.image.Data).At(2, 2) {
-		t.Error("no label was drawn on the button")
-	}
-	s.ok("browser_scroll", args{"y": 30000})
-	s.ok("browser_screenshot", nil).has("y=30000").picture(634, 1568, "blue")
-	s.ok("browser_emulate", args{"device": "iPad Air"})
-	s.expect("devicePixelRatio", "2")
-	s.ok("browser_screenshot", nil).has("of 40000").picture(404, 1568, "blue")
-}
-
-func TestPDFAndHighlight(t *testing.T) {
-	t.Parallel()
-	s := browsePage(t, `<button>Here</button>`)
-	s.ok("browser_pdf", args{"save_path": "printed.pdf"})
-	if pdf := s.outputFile("printed.pdf"); !strings.HasPrefix(pdf, "%PDF") {
-		t.Errorf("not a PDF: %.20q", pdf)
-	}
-	s.ok("browser_highlight", args{"selector": "button"}).has(`button "Here"`)
-	s.expect("getComputedStyle(document.querySelector('button')).outlineWidth", `"3px"`)
 }

@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -119,12 +118,6 @@ func TestSoak(t *testing.T) {
 			t.Errorf("%s is left", profile)
 		}
 	}
-}
-
-func (s *server) peakMegabytes() int {
-	status := readFile(s.t, fmt.Sprintf("/proc/%d/status", s.cmd.Process.Pid))
-	kilobytes, _ := strconv.Atoi(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindStringSubmatch(status)[1])
-	return kilobytes >> 10
 }
 
 // killAtRandom kills Firefox, geckodriver or a tab's process, and notes the profile in use.

@@ -26,11 +26,6 @@ func (s *server) expectStorage(arguments args, wanted map[string]any) {
 	}
 }
 
-func (s *server) script(body string) reply {
-	s.t.Helper()
-	return s.ok("browser_execute_js", args{"script": body})
-}
-
 func TestWebStorage(t *testing.T) {
 	s := browsePage(t, `<script>localStorage.theme = "dark"; localStorage.authToken = "k3y"; sessionStorage.step = "2"</script>`)
 	s.expectStorage(nil, args{"theme": "dark", "authToken": "[masked]"})

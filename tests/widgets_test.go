@@ -30,14 +30,6 @@ func browseWidgets(t testing.TB, site *site, lastToRender string) (*server, repl
 	return s, s.snapshot()
 }
 
-// byRef turns pairs of a control's role and name and its value into a form's fields.
-func byRef(seen reply, pairs ...[2]string) (fields []args) {
-	for _, pair := range pairs {
-		fields = append(fields, args{"selector": seen.ref(pair[0]), "value": pair[1]})
-	}
-	return fields
-}
-
 func TestReactFormWithCommonWidgets(t *testing.T) {
 	t.Parallel()
 	site := widgetSite(t, "order")

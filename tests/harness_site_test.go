@@ -14,6 +14,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/coder/websocket"
 )
 
 // pages maps a path to a string, whose type follows from the path (HTML unless
@@ -127,4 +129,50 @@ func closedPort(t testing.TB) string {
 	}
 	defer listener.Close()
 	return "http://" + listener.Addr().String()
+}
+
+// loginSite knows alice, and keeps her logged in by a cookie that outlives the browser.
+func loginSite(t testing.TB) *site {
+	return serve(t, pages{
+		"/login": func(w http.ResponseWriter, r *http.Request) {
+			if r.PostFormValue("user") == "alice" && r.PostFormValue("password") == "correct horse" {
+				http.SetCookie(w, &http.Cookie{Name: "session", Value: "s3ss10n-0f-alice", HttpOnly: true, MaxAge: 3600})
+				redirect("/account")(w, r)
+				return
+			}
+			respond(200, "text/html", `<form method=post><label>User <input name=user></label>
+				<label>Password <input name=password type=password></label><button>Log in</button></form>`)(w, r)
+		},
+		"/account": func(w http.ResponseWriter, r *http.Request) {
+			if cookie, err := r.Cookie("session"); err != nil || cookie.Value != "s3ss10n-0f-alice" {
+				redirect("/login")(w, r)
+				return
+			}
+			respond(200, "text/html", "<title>Account</title><h1>Welcome, alice</h1>")(w, r)
+		},
+	})
+}
+
+func freePortNumber(t testing.TB) string {
+	return strings.TrimPrefix(closedPort(t), "http://127.0.0.1:")
+}
+
+// echoHeaders answers with the request's headers, as text.
+func echoHeaders(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Content-Type", "text/plain")
+	_ = r.Header.Write(w)
+}
+
+func echoSocket(w http.ResponseWriter, r *http.Request) {
+	socket, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		return
+	}
+	defer func() { _ = socket.CloseNow() }()
+	for {
+		kind, data, err := socket.Read(r.Context())
+		if err != nil || socket.Write(r.Context(), kind, append([]byte("echo "), data...)) != nil {
+			return
+		}
+	}
 }

@@ -3,46 +3,9 @@
 package tests
 
 import (
-	"net/http"
 	"strings"
 	"testing"
-	"time"
 )
-
-type performance struct {
-	Navigation, Vitals map[string]any
-	Resources          []map[string]any
-}
-
-func TestPerformance(t *testing.T) {
-	site := serve(t, pages{
-		"/": after(150*time.Millisecond, respond(200, "text/html", `<link rel=stylesheet href=/a.css><h1>A large heading</h1>
-			<button onclick="for (const end = performance.now() + 300; performance.now() < end;); this.textContent = 'Done'">Slow</button>`)),
-		"/a.css":   "h1{font-size:60px}",
-		"/nothing": "",
-	})
-	s := browse(t, site.URL)
-	p := decoded[performance](s.ok("devtools_performance", nil).lacks("resources", "inp_", "cls"))
-	for _, field := range []string{"dns_ms", "connect_ms", "transfer_size", "url"} {
-		if p.Navigation[field] == nil {
-			t.Errorf("navigation lacks %s", field)
-		}
-	}
-	for _, figure := range []any{p.Navigation["ttfb_ms"], p.Navigation["request_ms"], p.Navigation["dom_loaded_ms"], p.Navigation["load_ms"], p.Vitals["fcp_ms"], p.Vitals["lcp_ms"]} {
-		if ms, _ := figure.(float64); ms < 140 {
-			t.Errorf("a figure is below the server's delay: %+v", p)
-		}
-	}
-
-	s.click("button")
-	p = decoded[performance](s.ok("devtools_performance", args{"include_resources": true}).has(`"lcp_element":"h1 `, `"inp_element":"button `, `/a.css","type":"link","duration_ms"`, "start_ms"))
-	if ms, _ := p.Vitals["inp_ms"].(float64); ms < 290 {
-		t.Errorf("INP is below the handler's time: %v", p.Vitals)
-	}
-
-	s.ok("browser_navigate", args{"url": "/nothing"})
-	s.ok("devtools_performance", nil).has(`"vitals":{}`)
-}
 
 const accessiblePage = `<html lang=en><title>Shop</title><main><h1>Shop</h1>`
 
@@ -95,30 +58,4 @@ func TestAccessibilityOfALargePage(t *testing.T) {
 func TestAccessibilityStopsARunawayRule(t *testing.T) {
 	s := browsePage(t, accessiblePage+`<button></button>`+strings.Repeat("<a href=#x>link</a> ", 2000))
 	s.ok("devtools_accessibility", nil).has("incomplete", "link-in-text-block, which ran out of time", "button-name (1)")
-}
-
-func TestCompare(t *testing.T) {
-	page := func(w http.ResponseWriter, r *http.Request) {
-		html := `<p>Total 10</p><img src=/old.png alt="">`
-		if _, err := r.Cookie("deployed"); err == nil {
-			html = `<p>Total 12</p><script>undefinedFunction()</script>`
-		}
-		respond(200, "text/html", `<!doctype html><button>Pay</button><script src=/always.js></script><div style="position:absolute;left:100px;top:900px;width:50px;height:40px"></div>`+html)(w, r)
-	}
-	s := browse(t, serve(t, pages{"/": page}).URL)
-	name := args{"name": t.Name()}
-	s.ok("devtools_compare", name).has("Marked")
-	s.ok("browser_refresh", nil)
-	if same := s.ok("devtools_compare", name).has("No differences"); same.image != nil {
-		t.Error("an unchanged page has a picture")
-	}
-
-	s.script(`document.querySelector("div").style.background = "navy"`)
-	if painted := s.ok("devtools_compare", name).has("2000 changed", "50x40 at (100,900)").lacks("problem", "\n+ "); painted.image == nil {
-		t.Error("the change has no picture")
-	}
-
-	s.script(`document.cookie = "deployed=1"`)
-	s.ok("browser_refresh", nil)
-	s.ok("devtools_compare", name).has("- Total 10", "+ Total 12", "new problem: ReferenceError", "problem gone: GET /old.png 404").lacks("Pay", "GET /always.js")
 }

@@ -173,3 +173,26 @@ func readFile(t testing.TB, path string) string {
 	}
 	return string(content)
 }
+
+// runCommand runs the binary to a successful end, and returns what it printed.
+func runCommand(t testing.TB, options ...string) string {
+	t.Helper()
+	output, err := command(t, options...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	return string(output)
+}
+
+func (s *server) tools() map[string]*mcp.Tool {
+	s.t.Helper()
+	listed, err := s.session.ListTools(s.t.Context(), nil)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	byName := map[string]*mcp.Tool{}
+	for _, tool := range listed.Tools {
+		byName[tool.Name] = tool
+	}
+	return byName
+}

@@ -3,8 +3,12 @@
 package tests
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"image"
+	_ "image/jpeg"
+	_ "image/png"
 	"regexp"
 	"strings"
 	"testing"
@@ -144,4 +148,48 @@ func decoded[T any](r reply) (value T) {
 		r.t.Fatalf("%s: %v:\n%.3000s", r.tool, err, r.text)
 	}
 	return value
+}
+
+func decodeImage(t testing.TB, data []byte) image.Image {
+	t.Helper()
+	picture, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return picture
+}
+
+// picture checks the size of the reply's image, and the colour at its middle if one is named.
+func (r reply) picture(width, height int, colour string) {
+	r.t.Helper()
+	picture := decodeImage(r.t, r.image.Data)
+	red, green, blue, _ := picture.At(width/2, height/2).RGBA()
+	seen := map[[3]bool]string{{true, false, false}: "red", {false, false, true}: "blue", {true, true, true}: "white"}[[3]bool{red > 0xc000, green > 0xc000, blue > 0xc000}]
+	if size := picture.Bounds().Size(); size != image.Pt(width, height) || (colour != "" && seen != colour) {
+		r.t.Errorf("the image is %v and %q, want %dx%d and %q", size, seen, width, height, colour)
+	}
+}
+
+type listedTab struct {
+	Tab, URL, Title, Session, Dialog string
+	Selected                         bool
+	Persons                          bool `json:"persons_own"`
+}
+
+func (s *server) listedTabs() []listedTab {
+	s.t.Helper()
+	return decoded[[]listedTab](s.ok("browser_tabs", nil))
+}
+
+func (s *server) script(body string) reply {
+	s.t.Helper()
+	return s.ok("browser_execute_js", args{"script": body})
+}
+
+// byRef turns pairs of a control's role and name and its value into a form's fields.
+func byRef(seen reply, pairs ...[2]string) (fields []args) {
+	for _, pair := range pairs {
+		fields = append(fields, args{"selector": seen.ref(pair[0]), "value": pair[1]})
+	}
+	return fields
 }

@@ -1,0 +1,53 @@
+//go:build integration
+
+package tests
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestComboBoxThatRefusesASimilarChoice(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<p role=listbox><b role=option onclick="document.title = 'stranger'">Niger</b></p>
+		<div><button role=combobox onclick="list.hidden = false"></button></div>
+		<div id=list role=listbox hidden onclick="hidden = true"><p role=option>Niger<p role=option>Nigeria<p role=option>Guinea<p role=option>Guinea-Bissau</div>`)
+	for _, c := range [][2]string{{"Nigeria", "Niger"}, {"Niger", "Nigeria"}, {"Guinea-Bissau", "Guinea"}, {"Guinea", "Guinea-Bissau"}} {
+		s.ok("browser_execute_js", args{"script": fmt.Sprintf("document.querySelector('button').textContent = %q", c[0])})
+		s.fails("browser_fill", args{"selector": "button", "value": c[1]}).has("did not keep the choice")
+	}
+	s.expect("document.title", `""`)
+}
+
+func TestComboBoxForSeveralChoices(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<div><span id=chips>Tea</span><input role=combobox autocomplete=new-password aria-controls=list onclick="show(true)" onblur="show(false); value = ''"></div>
+		<div id=list role=listbox hidden onmousedown="return false"><p role=option>Tea<p role=option>Milk</div><script>
+		const chosen = new Set(['Tea']), box = document.querySelector('input');
+		function show(open) { list.hidden = !open; box.ariaExpanded = open }
+		list.onclick = ({target: {innerText}}) => { chosen.delete(innerText) || chosen.add(innerText); chips.textContent = [...chosen]; box.value = '' }</script>`)
+	s.fill("input", "Milk").has("+ Tea,Milk").lacks("option")
+	s.fill("input", "Tea")
+	s.expect("[[...chosen].sort(), list.hidden]", `[["Milk","Tea"],true]`)
+}
+
+func TestComboBoxWithVirtualRowsThatHaveNoRole(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<div><input role=combobox readonly aria-controls=list onclick="popup.hidden = false; draw()"></div>
+		<div id=popup hidden><div id=list role=listbox style="height:0;overflow:hidden"><p role=option>0</div>
+		<div id=pane style="height:100px;overflow:auto" onscroll="draw()"><div id=rows style="height:1000px;box-sizing:border-box"></div></div></div><script>
+		function draw() {
+			const first = Math.floor(pane.scrollTop / 20);
+			rows.style.paddingTop = first * 20 + 'px';
+			rows.innerHTML = [0, 1, 2, 3, 4].map(i => '<div style="height:20px;cursor:pointer">Item ' + (first + i) + '</div>').join('');
+		}
+		rows.onclick = e => { document.querySelector('input').value = e.target.innerText; popup.hidden = true }</script>`)
+	s.fill("input", "Item 33").has(`value="Item 33"`)
+}
+
+func TestFillAddsATag(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<div><span id=tags></span><input role=combobox onblur="if (value != 'rude') tags.append(value); value = ''"></div>`)
+	s.fill("input", "urgent").has("+ urgent", "free text")
+	s.fails("browser_fill", args{"selector": "input", "value": "rude"})
+}

@@ -1,0 +1,93 @@
+//go:build integration
+
+package tests
+
+import "testing"
+
+func TestClickGetsClearOfBannersOrNamesThem(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<body onclick="out.textContent = 'hit ' + event.target.id + ' ' + event.isTrusted"><p id=out></p><div style="height:600px"></div>
+		<button id=under>Under</button><div style="height:3000px"></div><button id=far>Far</button><div style="height:1000px"></div>
+		<button id=buried style="position:fixed;bottom:10px">Buried</button>
+		<div id=banner style="position:fixed;inset:45% 0 0;background:gray"><p>We use cookies</div>`)
+	s.click("#under").has("+ hit under true")
+	s.click("#far").has("+ hit far true")
+	s.fails("browser_click", args{"selector": "#buried"}).has("is covered", `div#banner "We use cookies" @e`)
+	s.expect("out.textContent", `"hit far true"`)
+}
+
+func TestClickNamesWhatStopsIt(t *testing.T) {
+	t.Parallel()
+	for selector, cause := range map[string]string{
+		"#dead": "pointer-events: none", "#off": "is disabled", "#unseen": "is not visible", "#inert": "is inert", "#absent": "Element not found",
+	} {
+		t.Run(selector, func(t *testing.T) {
+			t.Parallel()
+			s := browsePage(t, `<div id=parent onclick="document.title = 'clicked'"><button id=dead style="pointer-events:none">Dead</button>
+				<button id=off disabled>Off</button><button id=unseen hidden>Unseen</button><p inert><button id=inert>Inert</button></div>`)
+			s.fails("browser_click", args{"selector": selector}).has(cause).lacks("#parent")
+			s.expect("document.title", `""`)
+		})
+	}
+}
+
+func TestClickWaitsForItsElement(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<body onclick="out.textContent = 'hit ' + event.target.id"><p id=out></p><script>
+		function later() {
+			setTimeout(() => document.body.insertAdjacentHTML('beforeend', '<button id=late disabled>Late</button>'), 200);
+			setTimeout(() => { late.disabled = false; late.animate({translate: ['600px', '0']}, 300) }, 400);
+		}</script>`)
+	s.ok("browser_execute_js", args{"script": "later()"})
+	s.click("#late").has("+ hit late")
+}
+
+func TestAPressThatLandsElsewhereDoesNothing(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<button onpointerover="trap.hidden = false" onclick="document.title = 'button'">Go</button>
+		<div id=trap hidden style="position:fixed;inset:0" onclick="document.title = 'trap'">Trap</div>`)
+	s.fails("browser_click", args{"selector": "button"}).has("div#trap")
+	s.expect("document.title", `""`)
+}
+
+func TestClickKindsAndChords(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<body style="margin:0"><div id=pad style="height:100px">Pad</div><input value="some text"><script>let seen = [];
+		for (const type of ['dblclick', 'contextmenu', 'auxclick']) pad.addEventListener(type, e => { e.preventDefault(); seen.push(type + e.button) });
+		pad.onclick = e => e.shiftKey && e.ctrlKey && seen.push('held ' + e.clientX + ',' + e.clientY)</script>`)
+	s.ok("browser_click", args{"selector": "#pad", "count": 2})
+	s.ok("browser_click", args{"selector": "#pad", "button": "middle"})
+	s.ok("browser_click", args{"selector": "#pad", "modifiers": `["shift","ctrl"]`, "x": 7, "y": 9})
+	s.ok("browser_click", args{"modifiers": []string{"Shift", "ctrl"}, "x": 30, "y": 40}).has("div#pad")
+	s.expect("seen", `["dblclick0","auxclick1","held 7,9","held 30,40"]`)
+	s.ok("browser_click", args{"selector": "#pad", "button": "RIGHT"})
+	s.expect("seen.includes('contextmenu2')", "true")
+
+	s.ok("browser_press_key", args{"key": "Ctrl+A", "selector": "input"})
+	for _, key := range []string{"é", "+", "shift+b", "space"} {
+		s.ok("browser_press_key", args{"key": key})
+	}
+	s.expect("document.querySelector('input').value", `"é+B "`)
+	s.fails("browser_press_key", args{"key": "banana"}).has("pageup", "arrowleft")
+	s.fails("browser_press_key", args{"key": "a", "selector": "#pad"}).has("keyboard focus")
+}
+
+func TestDragAndDrop(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<p draggable=true ondragstart="event.dataTransfer.setData('text', 'card')">Card</p>
+		<p id=bin ondragover="return false" ondrop="textContent = 'Got ' + event.dataTransfer.getData('text'); return false">Bin</p><p id=wall>Wall</p>
+		<p id=knob onpointerdown="held = true">Knob</p><p id=slot onpointerup="if (window.held) textContent = 'Knob landed'">Slot</p>`)
+	s.ok("browser_drag", args{"selector": s.snapshot().ref(`draggable "Card"`), "to": "#bin"}).has("+ Got card")
+	s.fails("browser_drag", args{"selector": "text=\"Card\"", "to": "#wall"}).has("does not accept")
+	s.ok("browser_drag", args{"selector": "#knob", "to": "#slot"}).has("+ Knob landed")
+}
+
+func TestHoverMenu(t *testing.T) {
+	t.Parallel()
+	s := browse(t, serve(t, pages{
+		"/": `<style>nav ul{display:none} nav:hover ul{display:block}</style><div style="height:3000px"></div>
+			<nav>Products<ul><li><a href=/tea>Tea</a></ul></nav><div style="height:500px"></div>`,
+		"/tea": "<title>Tea</title>",
+	}).URL)
+	s.click(s.ok("browser_hover", args{"selector": "nav"}).ref(`+ link "Tea"`)).has("/tea 200")
+}

@@ -1,0 +1,52 @@
+//go:build integration
+
+package tests
+
+import "testing"
+
+func TestShortPasswordsAreMaskedWithoutHarmingOtherText(t *testing.T) {
+	t.Parallel()
+	const page = `<p>the cat sat</p><input id=pw type=password value=sat><button onclick="pw.type = 'text'">Show</button>`
+	s := browsePage(t, page)
+	s.ok("browser_get_source", nil).has("the cat sat").lacks(`value="sat"`)
+	s.fill("#pw", "cat").lacks(`"cat"`)
+	s.click("button").lacks(`"cat"`)
+	s.snapshot().has("the cat sat", `value="[masked]"`)
+	s.ok("browser_find_elements", args{"selector": "input"}).has(`"value":"[masked]"`)
+	s.ok("browser_get_attribute", args{"selector": "#pw", "attribute": "VALUE"}).has("[masked]")
+
+	revealing := start(t, "--reveal-secrets")
+	revealing.ok("browser_open", args{"url": serve(t, pages{"/": respond(200, "text/html", page, "Set-Cookie", "sid=abcdef123456")}).URL})
+	revealing.snapshot().has(`value="sat"`)
+	revealing.ok("browser_get_cookies", nil).has("abcdef123456")
+}
+
+func TestAMaskedLinkStillWorksByRef(t *testing.T) {
+	t.Parallel()
+	site := serve(t, pages{"/": `<a href="/reset?token=t0k3n-value-123&lang=en">Reset</a>`, "/reset": "Done"})
+	s := browse(t, site.URL)
+	links := decoded[[]args](s.ok("browser_find_elements", args{"selector": "a"}).has("token=[masked]&lang=en"))
+	s.click(links[0]["ref"].(string)).lacks("t0k3n")
+	if len(site.requests("GET /reset?token=t0k3n-value-123")) != 1 {
+		t.Errorf("the site received %q", site.requests(""))
+	}
+}
+
+func TestDesignTokensAreNoSecrets(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<style>:root { --token-color: red; --token-fill: #ff0000; --token-gap: 1.25rem;
+		--icon: url(/a.png?token=s3cr3t-value); --api-key: s3cr3t9x8w7v; --auth-token: "s3cr3t4h5g" }</style><p>Text`)
+	s.ok("devtools_css_variables", nil).has(`"--token-color":"red"`, "#ff0000", "1.25rem").lacks("s3cr3t")
+	s.ok("devtools_explain", args{"selector": "p", "properties": "--token-fill,--token-gap,--api-key"}).has("#ff0000", "1.25rem").lacks("s3cr3t")
+}
+
+func TestElementInfoHidesSecrets(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<form><input id=a type=password value='p&amp;"w'><input id=b autocomplete=current-password value=zq>
+		<input id=c type=hidden name=csrf_token value=c5rf-v4lue><input name=city value=Oslo></form>`)
+	for _, selector := range []string{"form", "#a", "#b", "#c"} {
+		s.ok("devtools_element_info", args{"selector": selector}).has("[masked]").lacks("p&", "zq", "c5rf-v4lue")
+	}
+	s.ok("devtools_element_info", args{"selector": "form"}).has("Oslo")
+	s.expect(`a.getAttribute("value")`, `"p&\"w"`)
+}

@@ -1,0 +1,38 @@
+//go:build integration
+
+package tests
+
+import "testing"
+
+func TestSelectorForms(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<body onclick="out.textContent = 'hit ' + event.target.closest('[id]').id">
+		<button id=ghost class=go hidden>Go</button><button id=go class=go><span>Go</span></button><button id=back>Go back</button>
+		<button id=a>Remove</button><button id=b>Remove</button><button id=q>Say "hi" ]</button>
+		<label for=mail>Email</label><input id=mail><input id=again aria-label="Email again"><input id=send type=button value=Send><p id=out>`)
+	for _, c := range [][2]string{
+		{".go", "go"}, {"text=go back", "back"}, {"text=Go", "go"}, {"label=Email", "mail"}, {"label=again", "again"},
+		{`role=button[name="Go back"]`, "back"}, {`role=button[name="Say \"hi\" ]"]`, "q"}, {"text=Send", "send"},
+	} {
+		s.click(c[0]).has("+ hit " + c[1])
+	}
+	ambiguous := s.fails("browser_click", args{"selector": "text=Remove"}).has("matches 2 elements")
+	s.expect("out.textContent", `"hit send"`)
+	s.click(ambiguous.match(`Remove.*\n.*(@e\d+)`)).has("+ hit b")
+	s.fails("browser_get_text", args{"selector": "#missing"}).has("Element not found")
+	s.fails("browser_click", args{"selector": "button:::"}).has("not valid CSS")
+	s.fails("browser_click", args{"selector": "@e99999999"}).has("never given out")
+}
+
+func TestStaleRefsAreErrors(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<div id=box><button>Inner</button></div><button onclick="box.innerHTML = '<button>Inner</button>'">Swap</button>`)
+	before := s.snapshot()
+	inner, swap := before.ref(`"Inner"`), before.ref(`"Swap"`)
+	s.click(swap).has(`+ button "Inner"`)
+	s.fails("browser_click", args{"selector": inner}).has("stale")
+	s.click(swap)
+	s.ok("browser_refresh", nil)
+	s.snapshot().lacks(inner+"\n", swap+"\n")
+	s.fails("browser_click", args{"selector": swap}).has("stale")
+}
