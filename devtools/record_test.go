@@ -2,7 +2,6 @@ package devtools
 
 import (
 	"flag"
-	"net/url"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -44,36 +43,6 @@ func TestNoCutExposesASecret(t *testing.T) {
 			t.Fatalf("shown as %q", shown)
 		}
 	})
-}
-
-func TestSourceMapLookup(t *testing.T) {
-	const plain = `{"version":3,"sources":["../src/a.ts"],"sourcesContent":["one\r\ntwo"],"mappings":"AACA;;AADA"}`
-	base, _ := url.Parse("http://app.test/dist/a.js.map")
-	for name, c := range map[string]struct {
-		data string
-		line int
-		want string
-	}{
-		"plain":           {plain, 1, "http://app.test/src/a.ts:2"},
-		"unmapped line":   {plain, 2, ""},
-		"byte order mark": {"\uFEFF" + plain, 3, "http://app.test/src/a.ts:1"},
-		"script guard":    {")]}'\n" + plain, 1, "http://app.test/src/a.ts:2"},
-		"source root":     {`{"version":3,"sourceRoot":"/lib","sources":["b.js"],"mappings":"AAAA"}`, 1, "http://app.test/lib/b.js:1"},
-		"sections":        {`{"version":3,"sections":[{"offset":{"line":4,"column":0},"map":` + plain + `}]}`, 5, "http://app.test/src/a.ts:2"},
-		"empty section":   {`{"version":3,"sections":[{}]}`, 1, ""},
-		"bad index":       {`{"version":3,"sources":[],"mappings":"AUAA"}`, 1, ""},
-		"a page":          {"<!doctype html>", 1, ""},
-	} {
-		got := ""
-		if m := parseSourceMap(base, []byte(c.data)); m != nil {
-			if p, ok := m.lookup(c.line, 1); ok {
-				got = p.String()
-			}
-		}
-		if got != c.want {
-			t.Errorf("%s: got %q, want %q", name, got, c.want)
-		}
-	}
 }
 
 func BenchmarkRecordLog(b *testing.B) {

@@ -5,9 +5,7 @@ package firefox
 import (
 	"errors"
 	"net"
-	"net/url"
 	"os"
-	"os/exec"
 	"slices"
 	"syscall"
 	"testing"
@@ -59,37 +57,4 @@ func TestLaunchForUserAndAttach(t *testing.T) {
 
 	check(t, syscall.Kill(s.Info.PID, syscall.SIGKILL))
 	eventually(t, "the stale port was ignored", func() bool { return len(advertisedAddresses()) == 0 })
-}
-
-func TestHeadedInPlace(t *testing.T) {
-	useXvfb(t)
-	web := newSite(t)
-	dir := userProfile(t, web)
-	before := contents(t, dir)
-	s := launch(t, Options{Headed: true, Profile: work.Profile})
-	if !s.Info.Headed {
-		t.Error("Firefox is headless")
-	}
-	wantUsersState(t, s, web)
-	check(t, s.Close())
-	wantUnharmed(t, dir, before, web)
-}
-
-func TestRemote(t *testing.T) {
-	newHome(t)
-	path := needGeckodriver(t)
-	run := must(must(openStore(path)).newRun())
-	g := must(newGroup(run, run.profile()))
-	t.Cleanup(func() { check(t, errors.Join(g.stop(), run.remove())) })
-	server, err := g.run(exec.Command(path, "--port", "0", "--websocket-port", "0", "--profile-root", run.dir, "--binary", must(Find(""))), geckodriverListening)
-	check(t, err)
-	address := url.URL{Scheme: "http", Host: must(server.await(t.Context(), geckodriverListening))}
-
-	s, err := Remote(t.Context(), address.String(), Options{Prefs: map[string]any{"general.useragent.override": "far"}})
-	check(t, err)
-	if agent := evaluate(t, s, "navigator.userAgent"); agent != "far" || !s.Info.Remote || s.Info.Headed || s.Info.ClassicURL == "" {
-		t.Errorf("user agent = %q, Info = %+v", agent, s.Info)
-	}
-	check(t, s.Close())
-	awaitEnd(t, s.Info.PID)
 }

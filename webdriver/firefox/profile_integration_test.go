@@ -223,3 +223,17 @@ func TestCopy(t *testing.T) {
 		}
 	})
 }
+
+func TestHeadedInPlace(t *testing.T) {
+	useXvfb(t)
+	web := newSite(t)
+	dir := userProfile(t, web)
+	before := contents(t, dir)
+	s := launch(t, Options{Headed: true, Profile: work.Profile})
+	if !s.Info.Headed {
+		t.Error("Firefox is headless")
+	}
+	wantUsersState(t, s, web)
+	check(t, s.Close())
+	wantUnharmed(t, dir, before, web)
+}
