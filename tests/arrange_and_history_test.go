@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -45,7 +44,7 @@ func TestArrangeTabsAndSearchHistory(t *testing.T) {
 	s.fails("browser_arrange_tabs", args{"tabs": "t9", "index": 0}).has("There is no tab")
 	s.fails("browser_arrange_tabs", args{"tabs": "t1", "color": "red"}).has("name the group")
 	s.fails("browser_arrange_tabs", args{"tabs": "t1", "group": "a", "pinned": true}).has("cannot also be pinned")
-	s.ok("browser_open", args{"url": "file://" + putFile(t, filepath.Join(s.dir, "local.html"), "local"), "new_tab": true}).has("tab t5")
+	s.ok("browser_open", args{"url": "file://" + writeFile(t, filepath.Join(s.dir, "local.html"), "local"), "new_tab": true}).has("tab t5")
 	if tabs := s.listedTabs(); len(tabs) != 5 {
 		t.Errorf("the tabs are %+v", tabs)
 	}
@@ -58,15 +57,8 @@ func TestArrangeTabsAndSearchHistory(t *testing.T) {
 	s.ok("browser_history", args{"query": "127.0.0.1", "limit": 1}).has("/cake").lacks("/tea")
 	s.ok("browser_history", args{"since": time.Now().Add(time.Hour).Format(time.RFC3339)}).lacks("/cake")
 
-	profile := regexp.MustCompile(`--profile (\S+)`).FindStringSubmatch(strings.Join(commandsOf(s.processes()), "\n"))[1]
+	profile := s.profileInUse()
 	eventually(t, "the profile had no trace of the add-on", func() bool { return !mentionsAddon(profile) })
-}
-
-func commandsOf(processes []process) (commands []string) {
-	for _, p := range processes {
-		commands = append(commands, p.command)
-	}
-	return commands
 }
 
 func mentionsAddon(profile string) (found bool) {

@@ -57,7 +57,7 @@ func saveTabs(t *testing.T, profile string, urls []string) {
 	// One LZ4 block, of literals only.
 	file := append(binaryenc.LittleEndian.AppendUint32([]byte("mozLz40\x00"), uint32(len(session))), 0xf0)
 	extra := len(session) - 15
-	putFile(t, filepath.Join(profile, "sessionstore.jsonlz4"), string(slices.Concat(file, bytes.Repeat([]byte{255}, extra/255), []byte{byte(extra % 255)}, session)))
+	writeFile(t, filepath.Join(profile, "sessionstore.jsonlz4"), string(slices.Concat(file, bytes.Repeat([]byte{255}, extra/255), []byte{byte(extra % 255)}, session)))
 }
 
 // newPerson's other tabs are a draft, a file and an about: page. With onDemand, Firefox leaves them unloaded.
@@ -79,11 +79,8 @@ func newPerson(t *testing.T, content pages, onDemand bool) *person {
 	p.site = serve(t, content)
 	root := filepath.Join(p.dir, "home", ".mozilla", "firefox")
 	p.profile = filepath.Join(root, "daily")
-	if err := os.MkdirAll(p.profile, 0o700); err != nil {
-		t.Fatal(err)
-	}
-	putFile(t, filepath.Join(root, "profiles.ini"), "[Profile0]\nName=daily\nIsRelative=1\nPath=daily\n")
-	diary := putFile(t, filepath.Join(p.dir, "diary.html"), "<title>Dear diary</title>My secret")
+	writeFile(t, filepath.Join(root, "profiles.ini"), "[Profile0]\nName=daily\nIsRelative=1\nPath=daily\n")
+	diary := writeFile(t, filepath.Join(p.dir, "diary.html"), "<title>Dear diary</title>My secret")
 	saveTabs(t, p.profile, []string{p.site.URL + "/inbox", p.site.URL + "/draft", "file://" + diary, "about:license"})
 	nowhere, _ := strconv.Atoi(freePortNumber(t))
 	var prefs strings.Builder
@@ -99,7 +96,7 @@ func newPerson(t *testing.T, content pages, onDemand bool) *person {
 	} {
 		fmt.Fprintf(&prefs, "user_pref(%q, %#v);\n", name, value)
 	}
-	putFile(t, filepath.Join(p.profile, "user.js"), prefs.String())
+	writeFile(t, filepath.Join(p.profile, "user.js"), prefs.String())
 	t.Cleanup(func() {
 		for _, browser := range p.running("--remote-debugging-port") {
 			_ = syscall.Kill(-browser.pid, syscall.SIGKILL)
@@ -213,7 +210,7 @@ func TestAttachToAPersonsBrowser(t *testing.T) {
 	writer.fill("#other", "cake")
 	writer.expect("q.title", `"in out"`)
 	writer.click("#go").has("found tea", "/missing 404")
-	note := putFile(t, filepath.Join(writer.dir, "note.txt"), "hello")
+	note := writeFile(t, filepath.Join(writer.dir, "note.txt"), "hello")
 	writer.ok("browser_upload_file", args{"selector": "#file", "path": note}).has("note.txt5")
 	writer.fails("browser_upload_file", args{"selector": "#pick", "path": note}).has("person's screen")
 	writer.fails("browser_set_viewport", args{"tab": inbox, "width": 300, "height": 300}).has("never resized")

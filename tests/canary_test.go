@@ -41,6 +41,8 @@ fetch('/MARKER-api?secret=CANARY-query-1234', {method: 'POST', body: '{"MARKER":
 (function MARKERfunction() { throw new Error('MARKER error FORGED at /x?password=CANARY-error-1234') })();
 </script>`
 
+var canaryInContext = regexp.MustCompile(`.{0,80}CANARY.{0,40}`)
+
 // canaryCalls gives each tool work on the hostile page, in order. No argument has the word MARKER.
 func canaryCalls(s *server, url string) [][2]any {
 	at := func(selector string) args { return args{"selector": selector} }
@@ -106,7 +108,7 @@ func TestNoMarkerIsUnmarkedAndNoCanaryEscapes(t *testing.T) {
 	var markers int
 	check := func(r reply) {
 		markers += strings.Count(r.text, "MARKER")
-		if leaked := regexp.MustCompile(`.{0,80}CANARY.{0,40}`).FindString(r.text); leaked != "" {
+		if leaked := canaryInContext.FindString(r.text); leaked != "" {
 			t.Errorf("%s leaks: %s", r.tool, leaked)
 		}
 		if unmarked := unmarkedPart(r.text); strings.Contains(strings.ToUpper(unmarked), "MARKER") {
@@ -138,7 +140,7 @@ func TestNoMarkerIsUnmarkedAndNoCanaryEscapes(t *testing.T) {
 		return nil
 	})
 	for _, path := range written {
-		if leaked := regexp.MustCompile(`.{0,80}CANARY.{0,40}`).FindString(readFile(t, path)); leaked != "" {
+		if leaked := canaryInContext.FindString(readFile(t, path)); leaked != "" {
 			t.Errorf("%s leaks: %s", path, leaked)
 		}
 	}

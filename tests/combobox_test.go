@@ -13,7 +13,7 @@ func TestComboBoxThatRefusesASimilarChoice(t *testing.T) {
 		<div><button role=combobox onclick="list.hidden = false"></button></div>
 		<div id=list role=listbox hidden onclick="hidden = true"><p role=option>Niger<p role=option>Nigeria<p role=option>Guinea<p role=option>Guinea-Bissau</div>`)
 	for _, c := range [][2]string{{"Nigeria", "Niger"}, {"Niger", "Nigeria"}, {"Guinea-Bissau", "Guinea"}, {"Guinea", "Guinea-Bissau"}} {
-		s.ok("browser_execute_js", args{"script": fmt.Sprintf("document.querySelector('button').textContent = %q", c[0])})
+		s.script(fmt.Sprintf("document.querySelector('button').textContent = %q", c[0]))
 		s.fails("browser_fill", args{"selector": "button", "value": c[1]}).has("did not keep the choice")
 	}
 	s.expect("document.title", `""`)

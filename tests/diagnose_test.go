@@ -122,7 +122,7 @@ func TestConsoleEntries(t *testing.T) {
 		t.Errorf("the entry is %+v", last)
 	}
 
-	s.ok("browser_execute_js", args{"script": `await new Promise(done => setTimeout(done, 20)); console.log("later")`})
+	s.script(`await new Promise(done => setTimeout(done, 20)); console.log("later")`)
 	last, _ := time.Parse(time.RFC3339, all[len(all)-1].TS)
 	for _, since := range []string{all[len(all)-1].TS, last.UTC().Format(time.RFC3339Nano), last.In(time.FixedZone("", -5*3600)).Format(time.RFC3339Nano)} {
 		expectEach(t, s.entries("devtools_console", args{"since": since}), entryText, "later")
@@ -179,7 +179,7 @@ func TestBlankPageIsReported(t *testing.T) {
 	s := browsePage(t, `<div id="root" style="height: 100vh"></div><noscript>Turn it on</noscript><p hidden>Not yet`)
 	s.ok("browser_refresh", nil).has("The page is blank so far")
 	s.ok("devtools_report", nil).has("The page is blank")
-	s.ok("browser_execute_js", args{"script": `root.innerHTML = "<canvas></canvas>"`})
+	s.script(`root.innerHTML = "<canvas></canvas>"`)
 	s.ok("devtools_report", nil).lacks("blank")
 }
 
@@ -192,7 +192,7 @@ func TestAnErrorIsNotPutDownToAnEarlierAction(t *testing.T) {
 
 func TestReportOfAStuckTab(t *testing.T) {
 	s := browsePage(t, `<h1>Busy</h1><script src="/gone.js"></script>`)
-	s.ok("browser_execute_js", args{"script": `setTimeout(() => { for (;;); }, 300)`})
+	s.script(`setTimeout(() => { for (;;); }, 300)`)
 	time.Sleep(500 * time.Millisecond)
 	s.ok("devtools_report", nil).has("/gone.js 404")
 }
@@ -202,10 +202,10 @@ func TestErrorsSurviveAFlood(t *testing.T) {
 	s.ok("browser_open", args{"url": serve(t, pages{"/": `<h1>Flood</h1><script>first()</script><script>console.error("early complaint")</script>`}).URL})
 	// In parts, so that a slow machine does not take the tab for stuck.
 	for range 20 {
-		s.ok("browser_execute_js", args{"script": `for (let i = 0; i < 5000; i++) console.log("line", i)`})
+		s.script(`for (let i = 0; i < 5000; i++) console.log("line", i)`)
 	}
-	s.ok("browser_execute_js", args{"script": `for (let i = 0; i < 2500; i++) console.error("complaint", i)`})
-	s.ok("browser_execute_js", args{"script": `console.log("😀".repeat(2_500_000)); setTimeout(() => { throw new Error("last") })`})
+	s.script(`for (let i = 0; i < 2500; i++) console.error("complaint", i)`)
+	s.script(`console.log("😀".repeat(2_500_000)); setTimeout(() => { throw new Error("last") })`)
 	r := s.reportWhen(func(r report) bool { return len(r.Errors) == 2 })
 	expectEach(t, r.Errors, entryText, "ReferenceError: first is not defined", "Error: last")
 	if findings := strings.Join(r.Findings, "\n"); !strings.Contains(findings, "early complaint") || !strings.Contains(findings, "Error: last") || r.Dropped["console"] < 98_000 {

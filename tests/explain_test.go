@@ -227,7 +227,7 @@ func TestExplainAgreesWithFirefoxOnRandomCascades(t *testing.T) {
 			css.WriteString(rule + "\n")
 		}
 		text, _ := json.Marshal(css.String())
-		computed := s.ok("browser_execute_js", args{"script": "s.textContent = " + string(text) + "; return +getComputedStyle(x).zIndex"}).content()
+		computed := s.script("s.textContent = " + string(text) + "; return +getComputedStyle(x).zIndex").content()
 		want := `from [^\n]*\{ z-index: ` + computed + `( !important)? \} <style id="s">:` + computed + " "
 		if computed == "null" {
 			want = "browser default"
@@ -247,7 +247,7 @@ func TestExplainLeavesThePageAsItWas(t *testing.T) {
 		new IntersectionObserver(([e]) => e.isIntersecting && seen.push("intersection")).observe(x);
 		for (const type of ["scroll", "scrollend", "focusin", "mouseover", "resize"]) for (const on of [window, pane]) on.addEventListener(type, () => seen.push(type));
 		</script>`)
-	s.ok("browser_execute_js", args{"script": "await new Promise(done => setTimeout(done, 200)); seen.length = 0"})
+	s.script("await new Promise(done => setTimeout(done, 200)); seen.length = 0")
 	s.explain("#x", "color").has("is visible, and clicks reach it")
 	s.expect("new Promise(done => setTimeout(() => done([seen, scrollY, pane.scrollTop]), 300))", "[[],0,0]")
 }

@@ -5,8 +5,6 @@ package tests
 import (
 	"bytes"
 	"go/format"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -22,7 +20,7 @@ func startRecording(t *testing.T, url string, options ...string) *server {
 func (s *server) exportedTest() (source []byte, shown reply) {
 	s.t.Helper()
 	s.ok("devtools_export_test", args{"save_path": "recorded_test.go"})
-	source, _ = os.ReadFile(filepath.Join(s.output, "recorded_test.go"))
+	source = []byte(s.outputFile("recorded_test.go"))
 	if formatted, err := format.Source(source); err != nil || !bytes.Equal(formatted, source) {
 		s.t.Fatalf("not as gofmt would write it (%v):\n%s", err, source)
 	}
@@ -76,10 +74,7 @@ func TestExportReplaysEveryKindOfAction(t *testing.T) {
 		"/popup": `<button onclick="fetch('/told', {method: 'POST', body: 'popup ' + document.cookie + ' ' + innerWidth})">Done</button>`,
 	})
 	s := startRecording(t, site.URL)
-	letter := filepath.Join(s.dir, "tmp", "letter.txt")
-	if err := os.WriteFile(letter, []byte("the letter"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	letter := s.scratchFile("letter.txt", "the letter")
 	page := s.snapshot()
 	s.fails("browser_fill_form", args{"submit": "#never", "fields": []args{
 		{"selector": page.ref(`"Note"`), "value": "a \"b\" `c` %s"}, {"selector": page.ref(`"Code"`), "value": "too long"}, {"selector": page.ref(`"Gift"`), "value": "true"},
@@ -107,7 +102,7 @@ func TestExportReplaysEveryKindOfAction(t *testing.T) {
 	s.ok("browser_set_storage", args{"storage": "session", "key": "kept", "value": "1"})
 	s.ok("browser_set_storage", args{"storage": "session", "key": "removed", "value": "2"})
 	s.ok("browser_clear_storage", args{"storage": "session", "key": "removed"})
-	s.ok("browser_execute_js", args{"script": "await tell(JSON.stringify(sessionStorage));\nreturn `ok`"})
+	s.script("await tell(JSON.stringify(sessionStorage));\nreturn `ok`")
 	s.ok("browser_scroll", args{"y": 20, "by": true})
 	s.ok("browser_set_cookie", args{"name": "plan", "value": "gold"})
 	popup := s.click(page.ref(`"Help"`)).match(`tab=(t\d+)`)
@@ -151,7 +146,7 @@ func TestExportKeepsSecretsOutAndNamesOmissions(t *testing.T) {
 	s.ok("browser_accept_dialog", args{"text": "9183"})
 	s.click("#more")
 	s.fill("#late", "late-s3cret")
-	s.ok("browser_execute_js", args{"script": `return document.querySelector("#late").value === "late-s3cret"`})
+	s.script(`return document.querySelector("#late").value === "late-s3cret"`)
 	s.click(s.snapshot().ref(`"Twin"`))
 	s.ok("browser_emulate", args{"locale": "de-DE"})
 
@@ -172,7 +167,7 @@ func TestExportSaysWhenTheRecordingIsFull(t *testing.T) {
 	t.Parallel()
 	s := startRecording(t, serve(t, pages{"/": "<button>Go</button>"}).URL)
 	for range 4 {
-		s.ok("browser_execute_js", args{"script": "//" + strings.Repeat(" ", 1<<20-2)})
+		s.script("//" + strings.Repeat(" ", 1<<20-2))
 	}
 	s.click("button")
 	s.ok("devtools_export_test", args{"save_path": "long_test.go"}).has("Not exported: the last 1 calls")

@@ -3,9 +3,7 @@
 package tests
 
 import (
-	"bytes"
 	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -45,17 +43,17 @@ func TestFetchAcrossARedirectToAnotherSite(t *testing.T) {
 }
 
 func TestFetchBodies(t *testing.T) {
-	binary := []byte("\x89PNG\r\n\x1a\n\x00\xff\xfe")
+	const logo = "\x89PNG\r\n\x1a\n\x00\xff\xfe"
 	site := serve(t, pages{
-		"/": "page", "/logo": respond(200, "image/png", string(binary)), "/loop": redirect("/loop"),
+		"/": "page", "/logo": respond(200, "image/png", logo), "/loop": redirect("/loop"),
 		"/latin": respond(500, "text/plain; charset=iso-8859-1", "caf\xe9"), "/huge": respond(200, "text/plain", "x", "Content-Length", "99999999"),
 	})
 	s := browse(t, site.URL)
 	s.ok("browser_fetch", args{"url": "/latin"}).has("HTTP 500", "café")
 	s.ok("browser_fetch", args{"url": "/logo"}).has("binary", "save_path").lacks("PNG")
 	s.ok("browser_fetch", args{"url": "/logo", "save_path": "fetched.png"})
-	if saved, err := os.ReadFile(filepath.Join(s.output, "fetched.png")); !bytes.Equal(saved, binary) {
-		t.Errorf("saved %q, %v", saved, err)
+	if saved := s.outputFile("fetched.png"); saved != logo {
+		t.Errorf("saved %q", saved)
 	}
 	s.fails("browser_fetch", args{"url": "/huge"}).has("64 MB")
 	s.fails("browser_fetch", args{"url": "/loop"}).has("more than 20")

@@ -21,7 +21,7 @@ func TestFillTellsAMaskFromAChange(t *testing.T) {
 		{"-7", "7", false}, {"7", "-7", false}, {"12,5", "125", false}, {"12.50", "1.250", false}, {"1234", "12,34", false}, {"1.234", "1,234", false},
 		{"1/12/2020", "11/22/020_", false}, {"a+b@x.org", "ab@x.org", false}, {"Mary Ann", "MaryAnn", false},
 	} {
-		s.ok("browser_execute_js", args{"script": fmt.Sprintf("document.querySelector('input').dataset.shows = %q", c.shown)})
+		s.script(fmt.Sprintf("document.querySelector('input').dataset.shows = %q", c.shown))
 		if r := s.call("browser_fill", args{"selector": "input", "value": c.typed}).has(c.shown); r.failed == c.same {
 			t.Errorf("%q shown as %q:\n%s", c.typed, c.shown, r.text)
 		}

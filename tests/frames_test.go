@@ -55,9 +55,9 @@ func TestAnotherSitesFrame(t *testing.T) {
 	s.ok("browser_set_cookie", args{"name": "own", "value": "1"})
 	s.ok("browser_navigate", args{"url": serve(t, pages{"/": `<iframe src="` + widget.otherSite() + `"></iframe>`}).URL})
 
-	tabs := len(decoded[[]any](s.ok("browser_tabs", nil)))
+	tabs := len(s.listedTabs())
 	s.ok("browser_pdf", args{"save_path": "framed.pdf"})
-	if after := len(decoded[[]any](s.ok("browser_tabs", nil))); after != tabs {
+	if after := len(s.listedTabs()); after != tabs {
 		t.Errorf("%d tabs before printing, %d after", tabs, after)
 	}
 

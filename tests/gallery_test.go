@@ -96,14 +96,9 @@ func (e exhibit) build(t *testing.T) map[string]string {
 	needNodeModules(t)
 	dir := t.TempDir()
 	modules, _ := filepath.Abs("node_modules")
-	if err := os.Mkdir(filepath.Join(dir, "src"), 0o700); err != nil {
-		t.Fatal(err)
-	}
 	for _, file := range e.files {
 		if strings.HasPrefix(file.Name, "/src/") {
-			if err := os.WriteFile(filepath.Join(dir, file.Name), file.Data, 0o600); err != nil {
-				t.Fatal(err)
-			}
+			writeFile(t, filepath.Join(dir, file.Name), string(file.Data))
 		}
 	}
 	esbuild := exec.Command(filepath.Join(modules, ".bin/esbuild"), "./src/main", "--bundle", "--minify", "--jsx=automatic", "--outfile=dist/main.js", "--sourcemap="+e.bundle)

@@ -34,7 +34,7 @@ func startGrid(t *testing.T) string {
 		t.Fatalf("Grid needs its jar (%v) and Firefox (%v)", jars, err)
 	}
 	home, port := newHousehold(t), freePortNumber(t)
-	config := putFile(t, filepath.Join(home.dir, "grid.toml"), `[node]
+	config := writeFile(t, filepath.Join(home.dir, "grid.toml"), `[node]
 detect-drivers = false
 [[node.driver-configuration]]
 display-name = "Firefox"
@@ -81,7 +81,7 @@ func TestSessionOnSeleniumGrid(t *testing.T) {
 	s.ok("devtools_request", args{"id": s.ok("devtools_network_all", args{"url": "app.js"}).match(`"id":"(r\d+)"`)}).has("null.price")
 
 	// The original goes, so what the page reads is a copy.
-	letter := putFile(t, filepath.Join(s.dir, "my letter.txt"), strings.Repeat("Dear Grid\n", 500_000))
+	letter := writeFile(t, filepath.Join(s.dir, "my letter.txt"), strings.Repeat("Dear Grid\n", 500_000))
 	s.ok("browser_upload_file", args{"selector": "input", "path": letter})
 	_ = os.Remove(letter)
 	s.expect("document.querySelector('input').files[0].name", `"my letter.txt"`)

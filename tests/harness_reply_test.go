@@ -94,7 +94,7 @@ func (s *server) fill(selector, value string) reply {
 // expect fails unless a JavaScript expression has this value, as JSON.
 func (s *server) expect(expression, wanted string) {
 	s.t.Helper()
-	if got := s.ok("browser_execute_js", args{"script": "return " + expression}).content(); got != wanted {
+	if got := s.script("return " + expression).content(); got != wanted {
 		s.t.Errorf("%s is %.2000s, want %.2000s", expression, got, wanted)
 	}
 }
@@ -159,13 +159,13 @@ func decodeImage(t testing.TB, data []byte) image.Image {
 	return picture
 }
 
-// picture checks the size of the reply's image, and the colour at its middle if one is named.
+// picture checks the size of the reply's image, and the colour at its middle.
 func (r reply) picture(width, height int, colour string) {
 	r.t.Helper()
 	picture := decodeImage(r.t, r.image.Data)
 	red, green, blue, _ := picture.At(width/2, height/2).RGBA()
 	seen := map[[3]bool]string{{true, false, false}: "red", {false, false, true}: "blue", {true, true, true}: "white"}[[3]bool{red > 0xc000, green > 0xc000, blue > 0xc000}]
-	if size := picture.Bounds().Size(); size != image.Pt(width, height) || (colour != "" && seen != colour) {
+	if size := picture.Bounds().Size(); size != image.Pt(width, height) || seen != colour {
 		r.t.Errorf("the image is %v and %q, want %dx%d and %q", size, seen, width, height, colour)
 	}
 }

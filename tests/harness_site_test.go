@@ -4,6 +4,7 @@ package tests
 
 import (
 	"io"
+	"log"
 	"mime"
 	"net"
 	"net/http"
@@ -72,6 +73,15 @@ func serveManual(t testing.TB) string {
 	manual := httptest.NewServer(http.FileServer(http.Dir(manualDir)))
 	t.Cleanup(func() { _ = manual.Config.Close() })
 	return manual.URL
+}
+
+// serveUntrusted serves one page over TLS, with a certificate that Firefox does not trust, and returns its address.
+func serveUntrusted(t testing.TB, html string) string {
+	secure := httptest.NewUnstartedServer(respond(http.StatusOK, "text/html", html))
+	secure.Config.ErrorLog = log.New(io.Discard, "", 0)
+	secure.StartTLS()
+	t.Cleanup(secure.Close)
+	return secure.URL
 }
 
 // otherSite is the site's address under another host name, which Firefox keeps in another process.

@@ -113,7 +113,7 @@ func TestServeOverHTTP(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	client := putFile(t, filepath.Join(home.dir, "client.mjs"), string(script))
+	client := writeFile(t, filepath.Join(home.dir, "client.mjs"), string(script))
 	for _, try := range []struct {
 		headers map[string]string
 		wanted  string
@@ -183,11 +183,11 @@ func reverseTunnel(t *testing.T, dir, endpoint string) string {
 		_ = os.MkdirAll("/run/sshd", 0o755) // root's sshd needs it, and only its service would make it
 	}
 	sshPort, farPort := freePortNumber(t), freePortNumber(t)
-	run("/usr/sbin/sshd", "-D", "-e", "-f", putFile(t, filepath.Join(dir, "sshd_config"), fmt.Sprintf(
+	run("/usr/sbin/sshd", "-D", "-e", "-f", writeFile(t, filepath.Join(dir, "sshd_config"), fmt.Sprintf(
 		"ListenAddress 127.0.0.1:%s\nHostKey %s\nAuthorizedKeysFile %[2]s.pub\nStrictModes no\nPidFile none\nAuthenticationMethods publickey\n", sshPort, key)))
 	await(sshPort)
 	near := strings.TrimSuffix(strings.TrimPrefix(endpoint, "http://"), "/mcp")
-	known := putFile(t, filepath.Join(dir, "known_hosts"), fmt.Sprintf("[127.0.0.1]:%s %s", sshPort, public))
+	known := writeFile(t, filepath.Join(dir, "known_hosts"), fmt.Sprintf("[127.0.0.1]:%s %s", sshPort, public))
 	run("ssh", "-F", "none", "-i", key, "-o", "IdentityAgent=none", "-o", "BatchMode=yes", "-o", "UserKnownHostsFile="+known, "-p", sshPort,
 		"-N", "-o", "ExitOnForwardFailure=yes", "-R", "127.0.0.1:"+farPort+":"+near, me.Username+"@127.0.0.1")
 	await(farPort)
@@ -201,8 +201,8 @@ func TestServeASharedBrowserOverTLS(t *testing.T) {
 	lender := httptest.NewTLSServer(nil)
 	lender.Close()
 	key, _ := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
-	keyFile := putFile(t, filepath.Join(home.dir, "key.pem"), string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
-	certFile := putFile(t, filepath.Join(home.dir, "cert.pem"), string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw})))
+	keyFile := writeFile(t, filepath.Join(home.dir, "key.pem"), string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})))
+	certFile := writeFile(t, filepath.Join(home.dir, "cert.pem"), string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw})))
 	const token = "the-operators-own-token"
 	endpoint := home.listen(writable, "--shared", "--allow-dir", home.dir, "--tls-cert", certFile, "--tls-key", keyFile, "WEBDRIVER_TOKEN="+token)
 	as := func(host string) http.RoundTripper {

@@ -16,15 +16,9 @@ func compileElsewhere(t *testing.T, source []byte) func(environment ...string) (
 	t.Helper()
 	dir := t.TempDir()
 	checkout, _ := filepath.Abs("..")
-	sums, err := os.ReadFile("../go.sum")
-	if err != nil {
-		t.Fatal(err)
-	}
 	module := fmt.Sprintf("module shop.example/e2e\n\ngo 1.26.0\n\nrequire mcp-server-webdriver v0.0.0\n\nreplace mcp-server-webdriver => %q\n", checkout)
-	for name, content := range map[string][]byte{"go.mod": []byte(module), "go.sum": sums, "user_test.go": source} {
-		if err := os.WriteFile(filepath.Join(dir, name), content, 0o600); err != nil {
-			t.Fatal(err)
-		}
+	for name, content := range map[string]string{"go.mod": module, "go.sum": readFile(t, "../go.sum"), "user_test.go": string(source)} {
+		writeFile(t, filepath.Join(dir, name), content)
 	}
 	build := exec.Command("go", "test", "-mod=mod", "-tags", "integration", "-c", "-o", "e2e.test")
 	build.Dir = dir

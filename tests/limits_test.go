@@ -15,7 +15,7 @@ func TestOversizedInputIsRefused(t *testing.T) {
 	s.fails("browser_navigate", args{"url": "/" + strings.Repeat("a", 100_000)}).has("the limit is")
 	s.fails("browser_snapshot", args{"max_chars": 3_000_000}).has("at most 2000000")
 	s.fails("browser_set_viewport", args{"width": 1e6, "height": 1}).has("at most 10000")
-	if r := s.ok("browser_execute_js", args{"script": "return Array(1e5).fill('word')"}).has(`"omitted"`); len(r.text) > 16_000 {
+	if r := s.script("return Array(1e5).fill('word')").has(`"omitted"`); len(r.text) > 16_000 {
 		t.Errorf("a reply of %d bytes", len(r.text))
 	}
 }

@@ -3,10 +3,7 @@
 package tests
 
 import (
-	"io"
-	"log"
 	"net/http"
-	"net/http/httptest"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -44,12 +41,9 @@ func TestTheBrowsersControlPortCannotBeReached(t *testing.T) {
 
 func TestCertificatesAreChecked(t *testing.T) {
 	t.Parallel()
-	site := httptest.NewUnstartedServer(respond(200, "text/html", "<title>Dev</title>"))
-	site.Config.ErrorLog = log.New(io.Discard, "", 0)
-	site.StartTLS()
-	defer site.Close()
-	browse(t, "").fails("browser_navigate", args{"url": site.URL}).has("certificate", "--accept-insecure-certs")
-	start(t, "--accept-insecure-certs").ok("browser_open", args{"url": site.URL}).has(`200 "Dev"`)
+	secure := serveUntrusted(t, "<title>Dev</title>")
+	browse(t, "").fails("browser_navigate", args{"url": secure}).has("certificate", "--accept-insecure-certs")
+	start(t, "--accept-insecure-certs").ok("browser_open", args{"url": secure}).has(`200 "Dev"`)
 }
 
 func TestNetworkScopeBindsEveryRequest(t *testing.T) {

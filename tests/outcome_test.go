@@ -19,7 +19,7 @@ func TestActionTellsWhatWentWrong(t *testing.T) {
 	s.click("#order").has(`button "Order" @e`, "+ status: Something went wrong", "POST /api/orders 500", "no such column", "TypeError", "cart.js:2")
 	s.click("#idle").lacks("500", "TypeError", "+ ")
 
-	s.ok("browser_execute_js", args{"script": "setTimeout(() => { out.textContent = 'Later'; throw new Error('afterwards') }, 200)"})
+	s.script("setTimeout(() => { out.textContent = 'Later'; throw new Error('afterwards') }, 200)")
 	eventually(t, "the timer has run", func() bool { return strings.Contains(s.ok("browser_get_text", nil).text, "Later") })
 	s.click("#idle").has("afterwards", "+ status: Later")
 }
@@ -42,7 +42,7 @@ func TestChangesThatFadeAreTold(t *testing.T) {
 		<div id=veil hidden style="position:fixed;inset:0"></div><p id=question hidden>Sure?`)
 	s.click("#save").has("+ Saved")
 	eventually(t, "the toast is opaque", func() bool {
-		return s.ok("browser_execute_js", args{"script": "return getComputedStyle(toast).opacity"}).content() == `"1"`
+		return s.script("return getComputedStyle(toast).opacity").content() == `"1"`
 	})
 	s.click("#shut").has("- Saved")
 	s.click("#ask").has("+ Sure?")

@@ -38,7 +38,7 @@ func TestClickWaitsForItsElement(t *testing.T) {
 			setTimeout(() => document.body.insertAdjacentHTML('beforeend', '<button id=late disabled>Late</button>'), 200);
 			setTimeout(() => { late.disabled = false; late.animate({translate: ['600px', '0']}, 300) }, 400);
 		}</script>`)
-	s.ok("browser_execute_js", args{"script": "later()"})
+	s.script("later()")
 	s.click("#late").has("+ hit late")
 }
 

@@ -85,13 +85,7 @@ func TestReportServesAFileAndNoMore(t *testing.T) {
 			for (const path of ["data.txt", ".env", "../private.txt"]) fetch(path)</script>`,
 		"well/index.html": "<!doctype html><title>Well</title><p>Text",
 	} {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		writeFile(t, filepath.Join(dir, name), content)
 	}
 	runReport(t, 1, filepath.Join(dir, "docs", "a page#1.html"), "--json").has(`/docs/.env"`, `/private.txt"`).lacks(`data.txt"`, `app.js"`, "no script\"")
 	runReport(t, 0, filepath.Join(dir, "well")).has(`200 "Well"`, "No findings")

@@ -5,9 +5,6 @@ package tests
 import (
 	"encoding/json"
 	"fmt"
-	"io"
-	"log"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -93,7 +90,7 @@ func TestHARIsValidAndHoldsNoSecret(t *testing.T) {
 		"/never":     neverEnding("", ""),
 	})
 	s := browse(t, site.URL)
-	s.ok("browser_execute_js", args{"script": fmt.Sprintf(`
+	s.script(fmt.Sprintf(`
 		const post = (body, headers) => fetch("/api/login", {method: "POST", body, headers});
 		const multipart = new FormData(); multipart.set("password", %[6]q);
 		fetch("/never");
@@ -101,7 +98,7 @@ func TestHARIsValidAndHoldsNoSecret(t *testing.T) {
 			fetch("/api/echo", {headers: {Authorization: "Bearer " + %[2]q, "X-Api-Key": %[9]q}}), fetch("/old?page=2&list=[a|b]"), fetch(%[10]q),
 			post(JSON.stringify({password: %[4]q}), {"Content-Type": "application/json"}), post(new URLSearchParams({user: "ada", password: %[5]q})), post(multipart),
 			new Promise(done => { const s = new WebSocket("/socket"); s.onopen = () => s.send(JSON.stringify({token: %[8]q})); s.onmessage = done }),
-		])`, secrets[0], secrets[1], secrets[2], secrets[3], secrets[4], secrets[5], secrets[6], secrets[7], secrets[8], closedPort(t))})
+		])`, secrets[0], secrets[1], secrets[2], secrets[3], secrets[4], secrets[5], secrets[6], secrets[7], secrets[8], closedPort(t)))
 
 	s.ok("devtools_har", args{"save_path": "login.har"}).has("Saved")
 	file := filepath.Join(s.output, "login.har")
@@ -133,14 +130,11 @@ func TestHARIsValidAndHoldsNoSecret(t *testing.T) {
 }
 
 func TestMixedContentAndDNSFindings(t *testing.T) {
-	secure := httptest.NewUnstartedServer(respond(200, "text/html",
-		`<!doctype html><h1>Map</h1><script src="http://maps.test/maps.js"></script><script>drawMap()</script><script>fetch("https://api.test/places")</script>`))
-	secure.Config.ErrorLog = log.New(io.Discard, "", 0)
-	secure.StartTLS()
-	t.Cleanup(secure.Close)
+	secure := serveUntrusted(t,
+		`<!doctype html><h1>Map</h1><script src="http://maps.test/maps.js"></script><script>drawMap()</script><script>fetch("https://api.test/places")</script>`)
 	// With DNS off, every name fails and no resolver is asked.
 	s := start(t, "--accept-insecure-certs", "--pref", "network.dns.disabled=true")
-	s.ok("browser_open", args{"url": secure.URL})
+	s.ok("browser_open", args{"url": secure})
 	findings := s.reportWhen(func(r report) bool { return len(r.Findings) >= 3 }).Findings
 	for _, want := range []string{"mixed active content http://maps.test/maps.js", "drawMap is not defined, at /:1 (inferred cause", "DNS lookup failed"} {
 		if len(findings) != 3 || !slices.ContainsFunc(findings, func(f string) bool { return strings.Contains(f, want) }) {

@@ -53,7 +53,7 @@ func TestEightSessionsFillFormsAtOnce(t *testing.T) {
 		return tab
 	}
 	s.ok("browser_open", nil)
-	browsers := slices.DeleteFunc(s.processes(), func(p process) bool { return !strings.Contains(p.command, "--remote-debugging-port") })
+	browsers := slices.DeleteFunc(s.processes(), func(p process) bool { return !isFirefox(p.command) })
 	group, err := syscall.Getpgid(slices.MinFunc(browsers, func(a, b process) int { return a.pid - b.pid }).pid)
 	if err != nil {
 		t.Fatal(err)

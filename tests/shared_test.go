@@ -16,14 +16,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-func putFile(t testing.TB, path, content string) string {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 func TestFourClientsShareOneBrowser(t *testing.T) {
 	t.Parallel()
 	site := serve(t, pages{"/slow": neverEnding("text/plain", ""), "/": `<input><a href="/?popup" target=_blank>More</a><script>
@@ -83,7 +75,7 @@ func TestFourClientsShareOneBrowser(t *testing.T) {
 	a.ok("browser_close", nil).has("stays open")
 	a.fails("browser_get_title", nil).has("call browser_open first")
 	b.ok("browser_get_title", nil).has("client1")
-	killed.ok("browser_execute_js", args{"script": `addEventListener("pagehide", () => navigator.sendBeacon("/gone"))`})
+	killed.script(`addEventListener("pagehide", () => navigator.sendBeacon("/gone"))`)
 	go func() {
 		_, _ = killed.session.CallTool(t.Context(), &mcp.CallToolParams{Name: "browser_execute_js", Arguments: args{"script": "return fetch('/slow')"}})
 	}()
@@ -109,7 +101,7 @@ func TestSharedClientsKeepTheirOwnDirectoriesAndSettings(t *testing.T) {
 	token := strings.TrimSpace(runCommand(t, home.options("token", "XDG_STATE_HOME="+filepath.Join(home.dir, "output"))...))
 	upload := func(path string) args { return args{"selector": "input", "path": path} }
 	for name, s := range map[string]*server{"first": first, "second": second} {
-		putFile(t, filepath.Join(s.dir, "note.txt"), name)
+		writeFile(t, filepath.Join(s.dir, "note.txt"), name)
 	}
 	for i, s := range []*server{first, second} {
 		s.ok("browser_open", args{"url": site.URL})
@@ -117,7 +109,7 @@ func TestSharedClientsKeepTheirOwnDirectoriesAndSettings(t *testing.T) {
 		s.expect("document.querySelector('input').files[0].text()", []string{`"first"`, `"second"`}[i])
 	}
 	second.fails("browser_upload_file", upload(filepath.Join(first.dir, "note.txt"))).has("Refused")
-	second.fails("browser_upload_file", upload(putFile(t, filepath.Join(first.dir, "tmp", "a.txt"), "a"))).has("Refused")
+	second.fails("browser_upload_file", upload(writeFile(t, filepath.Join(first.dir, "tmp", "a.txt"), "a"))).has("Refused")
 	second.fails("browser_upload_file", upload("mcp-server-webdriver/token")).has("off limits").lacks(token)
 	if log, _ := os.ReadFile(filepath.Join(first.dir, "audit.jsonl")); strings.Count(string(log), "\n") != 3 {
 		t.Errorf("the first client's audit log is:\n%s", log)

@@ -100,7 +100,7 @@ func TestLongPageIsWholeCompactAndPaged(t *testing.T) {
 	t.Parallel()
 	s := browse(t, serveManual(t)+"/library/stdtypes.html")
 	whole := s.ok("browser_snapshot", args{"max_chars": 2_000_000}).has("Found a bug").content()
-	plain, _ := strconv.Atoi(s.ok("browser_execute_js", args{"script": "return new Blob([document.body.innerText]).size"}).content())
+	plain, _ := strconv.Atoi(s.script("return new Blob([document.body.innerText]).size").content())
 	if ratio := float64(len(whole)) / float64(plain); ratio > 1.4 || ratio < 0.9 {
 		t.Errorf("the snapshot is %.2f times the plain text", ratio)
 	}

@@ -5,7 +5,6 @@ package tests
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -13,11 +12,7 @@ import (
 // stateFile writes a storage-state file where the server may read it.
 func (s *server) stateFile(content string) string {
 	s.t.Helper()
-	path := filepath.Join(s.dir, "tmp", "state.json")
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		s.t.Fatal(err)
-	}
-	return path
+	return s.scratchFile("state.json", content)
 }
 
 func storedIn(origin string) string {

@@ -18,7 +18,7 @@ func TestWaitConditions(t *testing.T) {
 	for _, w := range waits {
 		s.fails("browser_wait", args{"selector": w[0], "condition": w[1], "timeout": 0.05}).match(`^Timeout after 0.05s`)
 	}
-	s.ok("browser_execute_js", args{"script": "begin()"})
+	s.script("begin()")
 	for _, w := range append(waits, [2]string{"", "idle"}, [2]string{"#fade", "present"}) {
 		s.ok("browser_wait", args{"selector": w[0], "condition": w[1]})
 	}

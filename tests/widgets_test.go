@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"mcp-server-webdriver/webdriver"
 )
@@ -108,7 +109,7 @@ func TestRolesAndNamesAgreeWithFirefox(t *testing.T) {
 		if _, err := tab.Navigate(t.Context(), url); err != nil {
 			t.Fatal(err)
 		}
-		if err := tab.Page().Wait(t.Context(), webdriver.Idle(), 20e9); err != nil {
+		if err := tab.Page().Wait(t.Context(), webdriver.Idle(), 20*time.Second); err != nil {
 			t.Fatal(err)
 		}
 		outline, _ := tab.Page().Snapshot(t.Context(), webdriver.SnapshotOptions{})

@@ -5,9 +5,6 @@ package webdriver_test
 import (
 	"context"
 	"errors"
-	"io"
-	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -17,15 +14,14 @@ import (
 // tabShowing opens a browser on a site whose every page is html.
 func tabShowing(t *testing.T, o webdriver.Options, html string) *webdriver.Tab {
 	t.Helper()
-	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, html) }))
-	t.Cleanup(site.Close)
+	site := serveHTML(t, html)
 	browser, err := webdriver.Launch(t.Context(), o)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = browser.Close() })
 	tab := browser.Tabs()[0]
-	if _, err := tab.Navigate(t.Context(), site.URL); err != nil {
+	if _, err := tab.Navigate(t.Context(), site); err != nil {
 		t.Fatal(err)
 	}
 	return tab

@@ -19,14 +19,18 @@ import (
 
 func init() { browsertest.Options.ActionTimeout = 2 * time.Second } // several tests wait it out
 
-// openHTML serves the same page at every path, and opens it.
-func openHTML(t *testing.T, html string) *browsertest.Page {
-	t.Helper()
+// serveHTML serves the same page at every path, and returns its address.
+func serveHTML(t *testing.T, html string) string {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		_, _ = io.WriteString(w, "<!doctype html><meta charset=utf-8>"+html)
+		_, _ = io.WriteString(w, html)
 	}))
 	t.Cleanup(site.Close)
-	return browsertest.Open(t, site.URL)
+	return site.URL
+}
+
+func openHTML(t *testing.T, html string) *browsertest.Page {
+	t.Helper()
+	return browsertest.Open(t, serveHTML(t, "<!doctype html><meta charset=utf-8>"+html))
 }
 
 func errorOf[T any](_ T, err error) error { return err }

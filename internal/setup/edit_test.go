@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
+	"golang.org/x/tools/txtar"
 )
 
 var projectFiles = map[string]string{"cursor": ".cursor/mcp.json", "codex": ".codex/config.toml", "opencode": "opencode.json"}
