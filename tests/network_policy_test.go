@@ -82,7 +82,10 @@ func TestTheOperatorsProxyIsUsed(t *testing.T) {
 	proxy := serve(t, pages{"/page": func(w http.ResponseWriter, r *http.Request) {
 		respond(200, "text/html", "<title>Proxied "+r.Host+"</title>")(w, r)
 	}})
-	start(t, "--proxy", proxy.URL).ok("browser_open", args{"url": "http://shop.test/page"}).has("Proxied shop.test")
+	// The server looks up any name but one under localhost, which Firefox sends to a proxy only with this pref.
+	shop := "shop.localhost:" + freePortNumber(t)
+	s := start(t, "--proxy", proxy.URL, "--pref", "network.proxy.allow_hijacking_localhost=true")
+	s.ok("browser_open", args{"url": "http://" + shop + "/page"}).has("Proxied " + shop)
 }
 
 func TestSourceMapsObeyTheURLPolicy(t *testing.T) {
