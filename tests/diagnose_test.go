@@ -193,7 +193,7 @@ func TestAnErrorIsNotPutDownToAnEarlierAction(t *testing.T) {
 func TestReportOfAStuckTab(t *testing.T) {
 	s := browsePage(t, `<h1>Busy</h1><script src="/gone.js"></script>`)
 	s.script(`setTimeout(() => { for (;;); }, 300)`)
-	time.Sleep(500 * time.Millisecond)
+	eventually(t, "the tab is stuck", func() bool { return strings.Contains(s.ok("browser_tabs", nil).text, `"not_responding":true`) })
 	s.ok("devtools_report", nil).has("/gone.js 404")
 }
 

@@ -5,10 +5,9 @@ package tests
 import (
 	"context"
 	"strings"
+	"sync"
 	"testing"
 	"time"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 func TestPagesThatNeverFinishAreUsable(t *testing.T) {
@@ -60,7 +59,7 @@ func TestAStuckTabHoldsUpNothingElse(t *testing.T) {
 	s.ok("browser_navigate", args{"url": site.URL + "/fine"})
 }
 
-func TestCallsEndAtTheirDeadlineOrWhenCancelled(t *testing.T) {
+func TestCallsEndAtTheirDeadline(t *testing.T) {
 	t.Parallel()
 	site := serve(t, pages{"/": "Alive", "/held": neverEnding("", "")})
 	s := start(t, writable, "WEBDRIVER_COMMAND_TIMEOUT=2.5")
@@ -68,16 +67,20 @@ func TestCallsEndAtTheirDeadlineOrWhenCancelled(t *testing.T) {
 	s.fails("browser_navigate", args{"url": "/held"}).has("Timeout after", "no page")
 	s.fails("browser_execute_js", args{"script": "return new Promise(() => {})"}).has("Timeout after 2.5s")
 	s.fails("browser_wait", args{"selector": "#never", "timeout": 1e6}).has("Timeout after 2")
+}
 
-	// Were the cancelled call still running, it would keep the tab for 50 s.
-	patient := browse(t, site.URL)
-	ctx, cancel := context.WithCancel(context.Background())
-	go func() {
-		eventually(t, "the call is waiting", func() bool { return len(site.requests("GET /held?2")) > 0 })
-		cancel()
-	}()
-	if _, err := patient.session.CallTool(ctx, &mcp.CallToolParams{Name: "browser_navigate", Arguments: args{"url": "/held?2"}}); err == nil {
-		t.Error("the cancelled call was answered")
-	}
-	patient.snapshot().has("Alive")
+// A call that went on after being cancelled would keep its tab for 50 s, which is longer than eventually waits.
+func TestACancelledCallGivesUpItsTab(t *testing.T) {
+	t.Parallel()
+	site := serve(t, pages{"/": "Alive", "/held": neverEnding("", "")})
+	s := browse(t, site.URL)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	go s.abandon(ctx, "browser_navigate", args{"url": "/held"})
+	eventually(t, "the call is waiting", func() bool { return len(site.requests("GET /held")) > 0 })
+	cancel()
+	var next sync.WaitGroup
+	defer next.Wait()
+	next.Go(func() { s.call("browser_navigate", args{"url": "/?next"}).has("/?next 200") })
+	eventually(t, "the next call has the tab", func() bool { return len(site.requests("GET /?next")) > 0 })
 }

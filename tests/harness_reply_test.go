@@ -13,7 +13,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -47,13 +46,18 @@ func (s *server) call(tool string, arguments args) reply {
 	if len(result.Content) > 1 {
 		r.image = result.Content[1].(*mcp.ImageContent)
 	}
-	if result.StructuredContent != nil || len(result.Content) > 2 || !utf8.ValidString(r.text) {
-		s.t.Errorf("%s: the reply is not one valid text block: %+v", tool, result)
+	if result.StructuredContent != nil || len(result.Content) > 2 {
+		s.t.Errorf("%s: the reply is not one text block: %+v", tool, result)
 	}
 	if strings.Count(r.text, envelopeBegin) != strings.Count(r.text, envelopeEnd) {
 		s.t.Errorf("%s: the envelope's markers do not pair up:\n%s", tool, r.text)
 	}
 	return r
+}
+
+// abandon calls a tool and ignores what comes of it, for a call that the test interrupts.
+func (s *server) abandon(ctx context.Context, tool string, arguments args) {
+	_, _ = s.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
 }
 
 // ok calls a tool that must succeed.

@@ -12,8 +12,6 @@ import (
 	"sync"
 	"syscall"
 	"testing"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 func TestFourClientsShareOneBrowser(t *testing.T) {
@@ -76,9 +74,7 @@ func TestFourClientsShareOneBrowser(t *testing.T) {
 	a.fails("browser_get_title", nil).has("call browser_open first")
 	b.ok("browser_get_title", nil).has("client1")
 	killed.script(`addEventListener("pagehide", () => navigator.sendBeacon("/gone"))`)
-	go func() {
-		_, _ = killed.session.CallTool(t.Context(), &mcp.CallToolParams{Name: "browser_execute_js", Arguments: args{"script": "return fetch('/slow')"}})
-	}()
+	go killed.abandon(t.Context(), "browser_execute_js", args{"script": "return fetch('/slow')"})
 	eventually(t, "a call was under way", func() bool { return len(site.requests("GET /slow")) > 0 })
 	_ = killed.cmd.Process.Kill()
 	eventually(t, "the killed client's tab closed", func() bool { return len(site.requests("POST /gone")) > 0 })
@@ -132,9 +128,7 @@ func TestSharedClientsOutliveTheirDaemon(t *testing.T) {
 	idle.ok("browser_open", args{"url": site.URL})
 
 	ctx, cancel := context.WithCancel(t.Context())
-	go func() {
-		_, _ = busy.session.CallTool(ctx, &mcp.CallToolParams{Name: "browser_navigate", Arguments: args{"url": "/slow?cancelled"}})
-	}()
+	go busy.abandon(ctx, "browser_navigate", args{"url": "/slow?cancelled"})
 	eventually(t, "the first call was under way", func() bool { return len(site.requests("GET /slow")) == 1 })
 	cancel()
 	answered := make(chan reply)

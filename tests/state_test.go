@@ -36,10 +36,10 @@ func TestLoginStateMovesBetweenSessions(t *testing.T) {
 
 	s.ok("browser_open", args{"session": "moved"})
 	defer s.ok("browser_close", args{"session": "moved"})
-	requests, tabs := len(site.requests("GET /login"))+len(site.requests("GET /.")), s.ok("browser_tabs", nil).text
+	requests, tabs := len(site.requests("GET /login"))+len(site.requests("GET /.")), len(s.listedTabs())
 	s.fails("browser_load_state", args{"name": "absent"}).has("moved")
 	s.ok("browser_load_state", args{"name": "moved"}).has("4 cookies", "2 origins")
-	if len(site.requests("GET /login"))+len(site.requests("GET /.")) != requests || strings.Count(s.ok("browser_tabs", nil).text, "\n") != strings.Count(tabs, "\n") {
+	if len(site.requests("GET /login"))+len(site.requests("GET /.")) != requests || len(s.listedTabs()) != tabs {
 		t.Errorf("loading made a request or left a tab: %q", site.requests(""))
 	}
 	s.ok("browser_save_state", args{"name": "again"}).has("4 cookies", "2 origins")
