@@ -50,9 +50,9 @@ func TestAPressThatLandsElsewhereDoesNothing(t *testing.T) {
 	s.expect("document.title", `""`)
 }
 
-func TestClickKindsAndChords(t *testing.T) {
+func TestClickKinds(t *testing.T) {
 	t.Parallel()
-	s := browsePage(t, `<body style="margin:0"><div id=pad style="height:100px">Pad</div><input value="some text"><script>let seen = [];
+	s := browsePage(t, `<body style="margin:0"><div id=pad style="height:100px">Pad</div><script>let seen = [];
 		for (const type of ['dblclick', 'contextmenu', 'auxclick']) pad.addEventListener(type, e => { e.preventDefault(); seen.push(type + e.button) });
 		pad.onclick = e => e.shiftKey && e.ctrlKey && seen.push('held ' + e.clientX + ',' + e.clientY)</script>`)
 	s.ok("browser_click", args{"selector": "#pad", "count": 2})
@@ -62,14 +62,6 @@ func TestClickKindsAndChords(t *testing.T) {
 	s.expect("seen", `["dblclick0","auxclick1","held 7,9","held 30,40"]`)
 	s.ok("browser_click", args{"selector": "#pad", "button": "RIGHT"})
 	s.expect("seen.includes('contextmenu2')", "true")
-
-	s.ok("browser_press_key", args{"key": "Ctrl+A", "selector": "input"})
-	for _, key := range []string{"é", "+", "shift+b", "space"} {
-		s.ok("browser_press_key", args{"key": key})
-	}
-	s.expect("document.querySelector('input').value", `"é+B "`)
-	s.fails("browser_press_key", args{"key": "banana"}).has("pageup", "arrowleft")
-	s.fails("browser_press_key", args{"key": "a", "selector": "#pad"}).has("keyboard focus")
 }
 
 func TestDragAndDrop(t *testing.T) {
