@@ -4,6 +4,7 @@ import (
 	"flag"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
@@ -43,6 +44,14 @@ func TestNoCutExposesASecret(t *testing.T) {
 			t.Fatalf("shown as %q", shown)
 		}
 	})
+}
+
+func TestAnEntryHasTheTimeOfItsEventNotOfItsArrival(t *testing.T) {
+	var record tabRecord
+	record.recordLog(&bidi.LogEntry{Type: "console", Level: "info", Method: "log", Text: "early", Timestamp: 1500}, 1)
+	if got := record.logs.items[0].time; !got.Equal(time.UnixMilli(1500)) {
+		t.Errorf("the entry's time is %s", got)
+	}
 }
 
 func BenchmarkRecordLog(b *testing.B) {

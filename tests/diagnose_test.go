@@ -66,11 +66,16 @@ func TestDiagnoseBrokenPage(t *testing.T) {
 	s.ok("browser_open", args{"url": site.URL}).has("/gone.js 404", "at total /app.js:3", `/api/cart 500`, "table is locked", "connection refused", "no stock")
 	r := s.reportWhen(func(r report) bool { return len(r.Slow) == 1 && !r.Slow[0].Pending })
 
-	expectEach(t, r.Errors, func(e entry) string { return fmt.Sprint(e.Type, " ", entryPath(e), " ", e.Line, " ", e.Stack) },
-		"TypeError /app.js 3 at total /app.js:3:24\nat /app.js:4:6")
+	expectEach(t, r.Errors, func(e entry) string {
+		return fmt.Sprint(e.Type, " ", entryPath(e), " ", e.Line, ":", e.Column, " ", e.Stack)
+	},
+		"TypeError /app.js 3:24 at total /app.js:3:24\nat /app.js:4:6")
 	expectEach(t, r.Console, func(e entry) string { return fmt.Sprint(e.Level, " ", e.Text, " ", e.Line) }, "error no stock 1", "warn old API 1")
 	describe := func(e entry) string { return fmt.Sprintln(e.Method, entryPath(e), e.Type, e.Status, e.Failed) }
 	expectEach(t, r.Failed, describe, "GET /gone.js script 404 false\n", "GET /api/cart fetch 500 false\n", "GET /down fetch 0 true\n")
+	if last := r.Failed[len(r.Failed)-1]; !strings.Contains(last.Error, "connection refused") {
+		t.Errorf("the request that got no answer is %+v", last)
+	}
 	if slow := r.Slow[0]; slow.Duration < 2100 || slow.Duration > 90_000 || !slices.ContainsFunc(r.Findings, regexp.MustCompile(`/api/slow 200 r\d+ slow: `).MatchString) {
 		t.Errorf("the slow request is %+v, among %q", slow, r.Findings)
 	}

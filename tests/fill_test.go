@@ -159,6 +159,7 @@ func TestFormWithSelectAndUpload(t *testing.T) {
 		s.ok("browser_select", args{"selector": "select", "value": value})
 		s.expect("document.forms[0].size.value", wanted)
 	}
+	s.fails("browser_select", args{"selector": "select", "value": "Huge"}).has(`"Small"`, `"Medium"`, `"Large"`)
 	s.ok("browser_upload_file", args{"selector": "[type=file]", "path": file})
 	s.expect("document.forms[0].doc.getAttribute('style')", `"display:none"`)
 	s.click("button")

@@ -54,3 +54,15 @@ func TestModesRefuseSettingsThatCannotHold(t *testing.T) {
 		}
 	}
 }
+
+// The folders do not exist, so the error says which one was chosen.
+func TestProfileFolderIsChosenInEveryForm(t *testing.T) {
+	t.Parallel()
+	for options, chosen := range map[string]string{
+		"--profile=/no/such/flag": "/no/such/flag",
+		"FIREFOX_PROFILE_DIR=/no/such/variable --profile /no/such/flag": "/no/such/flag",
+		"FIREFOX_PROFILE_DIR=/no/such/variable -P work":                 "/no/such/variable",
+	} {
+		start(t, strings.Fields(options)...).fails("browser_open", nil).has(chosen)
+	}
+}

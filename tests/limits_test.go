@@ -19,3 +19,13 @@ func TestOversizedInputIsRefused(t *testing.T) {
 		t.Errorf("a reply of %d bytes", len(r.text))
 	}
 }
+
+func TestSourceTextAndStorageAreCut(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<p id=long></p><script>long.textContent = localStorage.notes = "word ".repeat(20_000)</script>`)
+	for _, tool := range []string{"browser_get_source", "browser_get_text", "browser_get_storage"} {
+		if r := s.ok(tool, nil).has("word word"); len(r.text) > 16_000 {
+			t.Errorf("%s gave %d bytes", tool, len(r.text))
+		}
+	}
+}

@@ -25,6 +25,7 @@ func TestStayLoggedInWithANamedProfile(t *testing.T) {
 	second.ok("browser_open", args{"url": site.URL + "/account"}).has(`"Account"`)
 	beside := start(t, "HOME="+home, "-Pwork")
 	beside.ok("browser_open", args{"url": site.URL + "/account"}).has(`"Account"`, "new logins are not kept")
+	second.ok("browser_refresh", nil).has(`"Account"`).lacks("started again")
 	_ = second.cmd.Process.Kill()
 	second.awaitExit()
 

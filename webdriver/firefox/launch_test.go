@@ -16,6 +16,8 @@ func TestFailedStarts(t *testing.T) {
 		t.Setenv(name, "")
 	}
 	failing := write(t, home+"/failing", "#!/bin/sh\necho libgtk is missing >&2\nexit 3\n")
+	dead := must(must(openStore(failing)).newRun()) // as a killed owner leaves it, for a start to sweep up
+	check(t, dead.lock.Unlock())
 	for want, o := range map[string]Options{
 		"FIREFOX_BINARY":    {Binary: home + "/missing"},
 		"GECKODRIVER_PATH":  {Binary: failing, Geckodriver: home + "/missing"},
