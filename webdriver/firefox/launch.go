@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -89,7 +90,7 @@ func (s *Session) launchTemporary(ctx context.Context, st store, run runDir, o O
 	}
 	finishTemplate := func() {}
 	s.onClose(func() error { finishTemplate(); return nil }) // after this session's Firefox has stopped
-	if _, err := s.start(ctx, temporaryPlan(run, o)); err != nil {
+	if _, err := s.startTemporary(ctx, run, o); err != nil {
 		return err
 	}
 	if err := s.leaveStartPage(ctx); err != nil {
@@ -117,10 +118,26 @@ func (s *Session) leaveStartPage(ctx context.Context) error {
 	return err
 }
 
-func temporaryPlan(run runDir, o Options) plan {
+func (s *Session) startTemporary(ctx context.Context, run runDir, o Options) (*process, error) {
 	o.Prefs = merged(drivenPrefs, disposablePrefs, temporaryPrefs, o.Prefs)
+	if !o.Headed {
+		if err := hideToolbars(run.profile()); err != nil {
+			return nil, err
+		}
+		o.Prefs["toolkit.legacyUserProfileCustomizations.stylesheets"] = true
+	}
 	// The template may be a newer build's, if Firefox was replaced by an older one.
-	return plan{Options: o, run: run, profile: run.profile(), args: []string{"--allow-downgrade", startPage}}
+	return s.start(ctx, plan{Options: o, run: run, profile: run.profile(), args: []string{"--allow-downgrade", startPage}})
+}
+
+// hideToolbars spares each page load the styling and painting of tabs and an address bar that nobody sees.
+// Kiosk mode would do that too, but tells pages that they are in full screen.
+func hideToolbars(profile string) error {
+	dir := filepath.Join(profile, "chrome")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dir, "userChrome.css"), []byte("#navigator-toolbox { display: none !important }"), 0o600)
 }
 
 func (s *Session) launchCopy(ctx context.Context, run runDir, profile string, o Options) error {

@@ -67,6 +67,8 @@ const settingsServerPref = "services.settings.server"
 var disposablePrefs = map[string]any{
 	// Firefox would otherwise hold up to 200 MB of the bodies that it is asked to collect.
 	"remote.network.maxTotalDataSize": 32 << 20,
+	// It samples the heap only for crash reports, which are off.
+	"memory.phc.enabled": false,
 
 	// No welcome, and no pages of Firefox's own.
 	"browser.shell.checkDefaultBrowser":                false,

@@ -27,7 +27,7 @@ const (
 
 // notInTemplate matches the paths of an initialised profile that do not speed up a start.
 var notInTemplate = slices.Concat(lockFiles, []string{
-	"sessionstore*", "cache2", "storage*", "favicons.sqlite", "datareporting", "crashes", "minidumps", "pkcs11.txt",
+	"chrome", "sessionstore*", "cache2", "storage*", "favicons.sqlite", "datareporting", "crashes", "minidumps", "pkcs11.txt",
 })
 
 // template is an initialised profile for one Firefox, which nearly halves its start.
@@ -97,7 +97,7 @@ func (t template) initialise(ctx context.Context, s *Session) error {
 	if err != nil {
 		return err
 	}
-	browser, err := s.start(ctx, temporaryPlan(run, Options{}))
+	browser, err := s.startTemporary(ctx, run, Options{})
 	if err != nil {
 		return err
 	}
@@ -140,5 +140,6 @@ func rehearse(ctx context.Context, conn *bidi.Conn) error {
 		navigate(ctx, conn, tab, "http://"+listener.Addr().String()),
 		conn.Call(ctx, "script.evaluate", bidi.Params{"expression": "0", "target": bidi.Params{"context": tab}, "awaitPromise": false}, nil),
 		conn.Call(ctx, "input.releaseActions", bidi.Params{"context": tab}, nil),
+		conn.Call(ctx, "browsingContext.captureScreenshot", bidi.Params{"context": tab}, nil),
 	)
 }
