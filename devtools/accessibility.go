@@ -4,28 +4,13 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"mcp-server-webdriver/webdriver"
 )
-
-var (
-	// axeSource is axe-core, unmodified, under the Mozilla Public License 2.0: see page/dist/axe.LICENSE.txt.
-	//
-	//go:embed page/dist/axe.min.js
-	axeSource string
-	//go:embed page/dist/accessibility.js
-	accessibilitySource string
-)
-
-var accessibilityScript = webdriver.NewScript("accessibility", axeSource, accessibilitySource)
 
 // The limits of [AuditAccessibility]. axe-core blocks the page while it works, at about half a millisecond an element.
 const (
@@ -34,7 +19,6 @@ const (
 	// AuditedPart is how many elements are examined at a time where there are more than that.
 	AuditedPart      = 1000
 	maxAuditedFrames = 50
-	framesAtOnce     = 4
 	maxNodesPerRule  = 10
 )
 
@@ -96,170 +80,49 @@ func (a Accessibility) String() string {
 // If that is too large, or skip is not 0, it examines [AuditedPart] elements after the first skip.
 func AuditAccessibility(ctx context.Context, scope *webdriver.Element, skip int) (Accessibility, error) {
 	var a accessibilityAudit
-	top := new(auditedFrame)
-	if err := a.examine(ctx, top, scope, nil, max(skip, 0)); err != nil {
+	defer a.end(ctx)
+	top := new(auditedDocument)
+	if err := a.examineScope(ctx, top, scope, nil, max(skip, 0)); err != nil {
 		return Accessibility{}, err
 	}
 	found := Accessibility{Elements: top.elements, Next: top.next}
 	var partials []json.RawMessage
-	top.walk(func(f *auditedFrame) {
-		partials, found.Skipped = append(partials, f.partial), append(found.Skipped, f.skipped...)
+	top.walk(func(d *auditedDocument) {
+		partials, found.Skipped = append(partials, d.partial), append(found.Skipped, d.skipped...)
 	})
+
 	var judged struct {
 		Violations []struct {
 			Violation
 			Nodes []struct {
-				Frame, Index int
-				Detail       string
+				Sandbox, Index int
+				Detail         string
 			}
 		}
 		Undecided map[string]int
 	}
-	if err := top.frame.Call(ctx, accessibilityScript.Func("judge").Slow(), &judged, partials[1:], maxNodesPerRule); err != nil {
+	if err := a.sandboxes[0].Call(ctx, accessibilityScript.Func("judge").Slow(), &judged, partials[1:], maxNodesPerRule); err != nil {
 		return Accessibility{}, err
 	}
 	found.Undecided = judged.Undecided
-	indexes, nodes := make([][]int, len(a.frames)), make([][]*ViolatingNode, len(a.frames))
+	indexes, nodes := map[int][]int{}, map[int][]*ViolatingNode{} // by sandbox
 	for _, v := range judged.Violations {
 		v.Violation.Nodes = make([]ViolatingNode, len(v.Nodes))
 		for i, node := range v.Nodes {
 			v.Violation.Nodes[i].Detail = node.Detail
-			indexes[node.Frame], nodes[node.Frame] = append(indexes[node.Frame], node.Index), append(nodes[node.Frame], &v.Violation.Nodes[i])
+			indexes[node.Sandbox], nodes[node.Sandbox] = append(indexes[node.Sandbox], node.Index), append(nodes[node.Sandbox], &v.Violation.Nodes[i])
 		}
 		found.Violations = append(found.Violations, v.Violation)
 	}
-	descriptions := make([][]string, len(a.frames))
-	var describing errgroup.Group
-	for number, f := range a.frames {
-		if f.frame != nil {
-			describing.Go(func() error {
-				err := f.frame.Call(ctx, accessibilityScript.Func("describe"), &descriptions[number], append([]int{}, indexes[number]...))
-				if len(nodes[number]) == 0 {
-					return nil // it was called only to let go of its elements
-				}
-				return err
-			})
+	for _, number := range slices.Sorted(maps.Keys(indexes)) {
+		states, err := a.sandboxes[number].describe(ctx, indexes[number]...)
+		if err != nil {
+			return Accessibility{}, err
 		}
-	}
-	if err := describing.Wait(); err != nil {
-		return Accessibility{}, err
-	}
-	for number := range nodes {
-		for i, node := range nodes[number] {
-			node.Element = descriptions[number][i]
+		for i, state := range states {
+			nodes[number][i].Element = state.Description
 		}
 	}
 	slices.SortStableFunc(found.Violations, func(a, b Violation) int { return slices.Index(impacts, a.Impact) - slices.Index(impacts, b.Impact) })
 	return found, nil
-}
-
-// accessibilityAudit shares the limits among frames that are examined at the same time.
-type accessibilityAudit struct {
-	mu       sync.Mutex
-	frames   []*auditedFrame // by the numbers that results know them by
-	elements int
-}
-
-type auditedFrame struct {
-	frame          *webdriver.Frame
-	partial        json.RawMessage // nil for a frame that was skipped
-	elements, next int
-	skipped        []string
-	children       []auditedFrame
-}
-
-// walk goes depth first, the order in which axe-core wants results.
-func (f *auditedFrame) walk(visit func(*auditedFrame)) {
-	visit(f)
-	for i := range f.children {
-		f.children[i].walk(visit)
-	}
-}
-
-type innerFrame struct {
-	Ref, Description string
-	Context          json.RawMessage
-}
-
-func (a *accessibilityAudit) examine(ctx context.Context, f *auditedFrame, scope *webdriver.Element, inherited json.RawMessage, skip int) error {
-	if _, err := scope.Call(ctx, accessibilityScript.Func("size").Slow(), &f.elements); err != nil {
-		return err
-	}
-	number, count, err := a.admit(f, skip)
-	if err != nil {
-		return err
-	}
-	var examined struct {
-		Partial   json.RawMessage
-		OutOfTime []string
-		Frames    []*innerFrame // nil for one outside the part
-	}
-	frame, err := scope.Call(ctx, accessibilityScript.Func("examine").Slow(), &examined, number, inherited, skip, count)
-	if err != nil {
-		return err
-	}
-	f.frame, f.partial, f.children = frame, examined.Partial, make([]auditedFrame, len(examined.Frames))
-	if skip+count < f.elements {
-		f.next = skip + count
-	}
-	for _, check := range examined.OutOfTime {
-		f.skipped = append(f.skipped, "the rest of "+check+", which ran out of time. Audit a smaller part")
-	}
-	var children errgroup.Group
-	children.SetLimit(framesAtOnce)
-	for i, inner := range examined.Frames {
-		if inner != nil {
-			children.Go(func() error {
-				if err := a.examineInner(ctx, &f.children[i], frame, inner); err != nil {
-					f.children[i].skipped = append(f.children[i].skipped, inner.Description+": "+err.Error())
-				}
-				return context.Cause(ctx)
-			})
-		}
-	}
-	return children.Wait()
-}
-
-func (a *accessibilityAudit) examineInner(ctx context.Context, f *auditedFrame, outer *webdriver.Frame, inner *innerFrame) error {
-	if a.admitted() >= maxAuditedFrames {
-		return errAuditFull
-	}
-	frame, err := outer.Locate(inner.Ref).Frame(ctx)
-	if err != nil {
-		return err
-	}
-	if err := a.examine(ctx, f, frame.Page(), inner.Context, 0); err != nil || f.next == 0 {
-		return err
-	}
-	var root string
-	if err := frame.Call(ctx, accessibilityScript.Func("rootRef"), &root); err != nil {
-		return err
-	}
-	return fmt.Errorf("all but the first %d of its %d elements. Go on with selector=%s skip=%[1]d", f.next, f.elements, root)
-}
-
-var errAuditFull = errors.New("the audit is full. Audit this frame by its ref")
-
-func (a *accessibilityAudit) admitted() int {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return len(a.frames)
-}
-
-// admit numbers a frame, and says how many of its elements to examine.
-func (a *accessibilityAudit) admit(f *auditedFrame, skip int) (number, count int, err error) {
-	if skip >= f.elements {
-		return 0, 0, &webdriver.Error{Kind: webdriver.ErrInvalid, Message: fmt.Sprintf("There are only %d elements, so skip must be less", f.elements)}
-	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	room := MaxAuditedElements - a.elements
-	if count = f.elements - skip; count > room || skip > 0 {
-		count = min(count, AuditedPart)
-	}
-	if count > room {
-		return 0, 0, errAuditFull
-	}
-	a.frames, a.elements = append(a.frames, f), a.elements+count
-	return len(a.frames) - 1, count, nil
 }

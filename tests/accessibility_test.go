@@ -59,3 +59,19 @@ func TestAccessibilityStopsARunawayRule(t *testing.T) {
 	s := browsePage(t, accessiblePage+`<button></button>`+strings.Repeat("<a href=#x>link</a> ", 2000))
 	s.ok("devtools_accessibility", nil).has("incomplete", "link-in-text-block, which ran out of time", "button-name (1)")
 }
+
+func TestAccessibilityOfFramesOfOneOrigin(t *testing.T) {
+	site := serve(t, pages{
+		"/":       accessiblePage + `<iframe title=Plain src=/plain></iframe><iframe title=Closed src=/closed></iframe></main>`,
+		"/plain":  `<html lang=en><title>Plain</title><input id=plain><iframe title=Nested srcdoc="<html lang=en><title>Nested</title><select id=nested></select>"></iframe>`,
+		"/closed": `<html lang=en><title>Closed</title><x-closed><template shadowrootmode=closed><button id=closed></button></template></x-closed>`,
+	})
+	s := browse(t, site.URL)
+	found := s.ok("devtools_accessibility", nil).has("3 broken rules").lacks("not examined")
+	for rule, id := range map[string]string{"label": "plain", "select-name": "nested", "button-name": "closed"} {
+		ref := found.match(`critical ` + rule + ` \(1\).*\n.*?(@e\d+)`)
+		if got := s.ok("browser_get_attribute", args{"selector": ref, "attribute": "id"}).content(); got != id {
+			t.Errorf("%s blames #%s, want #%s", rule, got, id)
+		}
+	}
+}

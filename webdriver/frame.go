@@ -76,13 +76,29 @@ func (f *Frame) child(id string) *Frame {
 
 // childOf returns the frame of a serialised window, or nil.
 func (f *Frame) childOf(window bidi.RemoteValue) *Frame {
-	var value bidi.InContext
-	if window.Type != "window" || json.Unmarshal(window.Value, &value) != nil {
+	id := contextOf(window)
+	if id == "" {
 		return nil
 	}
 	f.browser().mu.Lock()
 	defer f.browser().mu.Unlock()
-	return f.child(value.Context)
+	return f.child(id)
+}
+
+// frameWithID returns nil for a frame that has gone.
+func (b *Browser) frameWithID(id string) *Frame {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.frames[id]
+}
+
+// contextOf gives the browsing context of a serialised window, or "".
+func contextOf(window bidi.RemoteValue) string {
+	var value bidi.InContext
+	if window.Type == "window" {
+		_ = json.Unmarshal(window.Value, &value)
+	}
+	return value.Context
 }
 
 func (f *Frame) remove() {
@@ -163,5 +179,9 @@ func (f *Frame) explain(err error) error {
 	if f.tab.Closed() {
 		return context.Cause(f.tab.life)
 	}
+	return errPageChanged()
+}
+
+func errPageChanged() error {
 	return failure(ErrStale, "The page changed or closed while it was being used. Try again")
 }

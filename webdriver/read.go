@@ -61,6 +61,34 @@ func (e *Element) State(ctx context.Context) (State, error) {
 	return read[State](ctx, e, core.Func("state"))
 }
 
+// States runs fn, which returns core.handOver(elements), and describes those. They may be in any frame that this one can read.
+func (f *Frame) States(ctx context.Context, fn Func, args ...any) ([]State, error) {
+	var places []int
+	references, err := f.call(ctx, fn, &places, args...)
+	var found []State
+	for err == nil && len(references) > 0 {
+		owner := f.browser().frameWithID(contextOf(references[0]))
+		if owner == nil {
+			return nil, errPageChanged()
+		}
+		var nodes []bidi.SharedReference
+		for references = references[1:]; len(references) > 0 && references[0].Type == "node"; references = references[1:] {
+			nodes = append(nodes, bidi.SharedReference{SharedID: references[0].SharedID})
+		}
+		var own []State
+		err = owner.Call(ctx, core.Func("states").withNodes(nodes...), &own)
+		found = append(found, own...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	states := make([]State, len(places))
+	for i, place := range places {
+		states[i] = found[place]
+	}
+	return states, nil
+}
+
 // Frame returns the frame that an iframe element shows.
 func (e *Element) Frame(ctx context.Context) (*Frame, error) {
 	var inner *Frame

@@ -57,8 +57,8 @@ func (b *Browser) sendFiles(ctx context.Context, frameID string, input bidi.Shar
 		kind, _, _ := mime.ParseMediaType(mime.TypeByExtension(filepath.Ext(path)))
 		files[i] = bidi.Params{"name": filepath.Base(path), "type": kind, "base64": content}
 	}
-	var frame *Frame
-	if b.locked(func() { frame = b.frames[frameID] }); frame == nil {
+	frame := b.frameWithID(frameID)
+	if frame == nil {
 		return failure(ErrStale, "The file input's frame has left the page")
 	}
 	return frame.Call(ctx, core.Func("putFiles").withNodes(input).Slow(), nil, files)

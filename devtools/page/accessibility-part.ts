@@ -16,6 +16,7 @@ const PAGE_WIDE = ["main, [role~=main]", 'h1, [aria-level="1"]', "header, footer
 
 /** A stretch of all of a document's elements. */
 interface Part {
+  document: Document;
   part: Element[];
   all: Element[];
   shadows: ShadowRoot[];
@@ -51,7 +52,7 @@ function neighbours(part: Element[], all: Element[]): Element[] {
   const rows = new Map<number, { left: number; right: number }>();
   let [first, last] = [Infinity, -Infinity];
   for (const element of part) {
-    if (![...element.childNodes].some((node) => node instanceof Text && node.data.trim()) && !element.matches("input, select, textarea")) continue;
+    if (![...element.childNodes].some((node) => core.isText(node) && node.data.trim()) && !element.matches("input, select, textarea")) continue;
     const { left, top, right, bottom } = edgesOf(element);
     for (let row = Math.floor(top / CELL); right > left && row <= bottom / CELL; row++) {
       const span = rows.get(row) ?? { left, right };
@@ -69,7 +70,7 @@ function neighbours(part: Element[], all: Element[]): Element[] {
   });
 }
 
-function surroundings({ part, all, shadows }: Part): Set<Element> {
+function surroundings({ document, part, all, shadows }: Part): Set<Element> {
   const start = all.indexOf(part[0]);
   const roots = [document, ...shadows];
   const find = (css: string) => roots.flatMap((root) => [...root.querySelectorAll(css)]);
@@ -96,13 +97,13 @@ function override(target: object, name: string, value: unknown): () => void {
 }
 
 /** Keeps the other elements from each of the ways in which axe-core goes through a document. */
-function hideAllBut(shown: Set<Element>, shadows: ShadowRoot[]): (() => void)[] {
-  const isShown = (node: Node) => !(node instanceof Element) || shown.has(node);
+function hideAllBut(shown: Set<Element>, { document, shadows }: Part): (() => void)[] {
+  const isShown = (node: Node) => !core.isElement(node) || shown.has(node);
   const undo = [...shown].flatMap((element) => {
     const nodes = [...core.childrenOf(element)];
     const kept = nodes.filter(isShown);
     if (kept.length === nodes.length) return [];
-    return element instanceof HTMLSlotElement ? override(element, "assignedNodes", () => kept) : override(element.shadowRoot ?? element, "childNodes", kept);
+    return core.isSlot(element) ? override(element, "assignedNodes", () => kept) : override(element.shadowRoot ?? element, "childNodes", kept);
   });
   for (const root of [document, ...shadows]) {
     const find = root.querySelectorAll.bind(root);
@@ -119,21 +120,21 @@ function indexOnDemand(axe: Internals): void {
   const index = axe._cache.get("nodeMap");
   const known = index.get.bind(index);
   const childrenOf = (element: Element): VirtualNode[] =>
-    [...core.childrenOf(element)].flatMap((child) => (child instanceof HTMLSlotElement ? childrenOf(child) : (index.get(child) ?? [])));
+    [...core.childrenOf(element)].flatMap((child) => (core.isSlot(child) ? childrenOf(child) : (index.get(child) ?? [])));
   index.get = (node) => {
-    if (known(node) || !(node instanceof Element || node instanceof Text) || node instanceof HTMLSlotElement) return known(node);
+    if (known(node) || !node || !(core.isElement(node) || core.isText(node)) || core.isSlot(node)) return known(node);
     let holder = core.parentOf(node);
-    while (holder instanceof HTMLSlotElement) holder = core.parentOf(holder);
+    while (holder && core.isSlot(holder)) holder = core.parentOf(holder);
     const parent = holder && index.get(holder);
     if (!parent) return undefined;
-    const added = new axe.VirtualNode(node, parent, node.getRootNode() === document ? undefined : (parent.shadowId ?? "shadow"));
-    return node instanceof Element ? Object.defineProperty(added, "children", { get: () => childrenOf(node) }) : added;
+    const added = new axe.VirtualNode(node, parent, node.getRootNode() === node.ownerDocument ? undefined : (parent.shadowId ?? "shadow"));
+    return core.isElement(node) ? Object.defineProperty(added, "children", { get: () => childrenOf(node) }) : added;
   };
 }
 
 /** Lets `run` examine the part with an index of only its surroundings. */
 export async function withinPart<T>(axe: Internals, part: Part, prepare: () => void, run: () => Promise<T>): Promise<T> {
-  const undo = hideAllBut(surroundings(part), part.shadows);
+  const undo = hideAllBut(surroundings(part), part);
   try {
     prepare();
     axe._tree = axe.utils.getFlattenedTree();

@@ -1,12 +1,12 @@
-// Runs axe-core, which is loaded just before this script. Each frame is examined
-// by itself, and the outermost one then judges all the results together.
+// Runs axe-core. Each document is examined by itself, and the outermost one then judges all the results together.
+// Loading axe takes twice as long as examining a small frame, so one sandbox examines every frame that it can read.
 import type Axe from "axe-core";
 import { elementsOf, withinPart, type Internals } from "./accessibility-part";
 
-const axe = (window as unknown as { axe: Internals }).axe;
+/** What axe was loaded into, in place of a window. See accessibility.go. */
+declare const axeHome: { axe: Internals };
+const { axe } = axeHome;
 
-// Results travel through Go, so axe has no reason to listen to the page's messages.
-axe.frameMessenger({ open: () => undefined, post: () => false });
 axe.configure({ noHtml: true });
 
 // Preloading would send requests. Frames that cannot be examined are reported by Go.
@@ -48,22 +48,28 @@ for (const rule of rules) {
 // A check with an `after` step needs the data of every element.
 for (const [id, check] of Object.entries(checks)) if (!check.after) check.evaluate = budgeted(id, check.evaluate);
 
-/** The elements of the last examination. Results name one by its frame's number and its index here. */
+/** The elements of this audit. Results name one by this sandbox's number and its index here. */
 let examined: Element[] = [];
 let partial: Axe.PartialResult | undefined;
 
-function serializeNodes(frame: number): void {
+function serializeNodes(sandbox: number): void {
   const indexes = new Map<Element, number>();
-  examined = [];
   axe.utils.nodeSerializer.update({
     toSpec(node) {
       const element = node.element;
       if (!indexes.has(element)) indexes.set(element, examined.push(element) - 1);
-      const name = `${frame} ${indexes.get(element)}`;
+      const name = `${sandbox} ${indexes.get(element)}`;
       return { selector: [name], ancestry: element.matches(NEEDS_ANCESTRY) ? node.ancestry : [name], nodeIndexes: node.nodeIndexes, xpath: [], source: "" };
     },
     mergeSpecs: axe.utils.DqElement.mergeSpecs,
   });
+}
+
+/** Has axe work on a document until its run ends. It takes that from the element that it is set up with. */
+function enter(document: Document): void {
+  axe.teardown();
+  axe.setup(document.createElement("div"));
+  axe._tree = undefined;
 }
 
 /** Shows closed shadow roots to axe. The page does not see what the sandbox adds to an element. */
@@ -71,67 +77,83 @@ function openShadowRoots(shadows: ShadowRoot[]): void {
   for (const root of shadows) if (!root.host.shadowRoot) Object.defineProperty(root.host, "shadowRoot", { value: root, configurable: true });
 }
 
-let listed: { all: Element[]; inScope: Element[]; shadows: ShadowRoot[] } | undefined;
+let listed: { document: Document; scope: Element | null; all: Element[]; inScope: Element[]; shadows: ShadowRoot[] } | undefined;
 
-/** Lists and counts the elements. Go calls this first, which also makes it look for closed shadow roots. */
-export function size(scope: Element | null): number {
-  const shadows = core.allRoots().filter((root) => root instanceof ShadowRoot);
+/** Lists and counts the elements for `examine`. As a call of its own, it also makes Go look for closed shadow roots. */
+function list(document: Document | null, scope: Element | null): number {
+  if (!document?.documentElement) throw new core.Failure("stale", "It has no document");
+  const shadows = core.allRoots(document).filter(core.isShadowRoot);
   const all = elementsOf(document.documentElement, shadows);
-  listed = { all, shadows, inScope: scope ? elementsOf(scope, shadows) : all };
+  listed = { document, scope, all, shadows, inScope: scope ? elementsOf(scope, shadows) : all };
   return listed.inScope.length;
 }
 
-export function rootRef(): string {
-  return core.refOf(document.documentElement);
+export function begin(scope: Element | null): number {
+  examined = [];
+  return list(document, scope);
 }
 
-/** Examines `count` elements of the scope, after the first `skip`. */
-export async function examine(scope: Element | null, frame: number, inherited: (Axe.ContextObject & { page: boolean }) | null, skip: number, count: number) {
-  const { all, inScope, shadows } = listed!;
+const documentIn = (frame: Element) => (frame as HTMLIFrameElement).contentDocument;
+
+export function beginFrame(index: number): number {
+  return list(documentIn(examined[index]), null);
+}
+
+/** Examines `count` elements of what was listed, after the first `skip`. */
+export async function examine(sandbox: number, inherited: (Axe.ContextObject & { page: boolean }) | null, skip: number, count: number) {
+  const { document, scope, all, inScope, shadows } = listed!;
   const part = inScope.slice(skip, skip + count);
   listed = undefined;
   wanted = part.length < inScope.length ? new Set(part) : undefined;
   openShadowRoots(shadows);
-  serializeNodes(frame);
+  serializeNodes(sandbox);
   spent.clear();
+
   const context = inherited ?? scope ?? document;
   let contexts: Axe.FrameContext[] = [];
   const findFrames = () => {
-    if (part.some((element) => element.matches("iframe, frame"))) contexts = axe.utils.getFrameContexts(context);
-    axe.teardown();
+    enter(document);
+    if (!part.some((element) => element.matches("iframe, frame"))) return;
+    contexts = axe.utils.getFrameContexts(context);
+    enter(document);
   };
   const run = () => axe.runPartial(context, inherited?.page === false ? OPTIONS_IN_PART : OPTIONS);
+  let result: Axe.PartialResult;
   if (part.length < all.length && all.length > MAX_INDEXED) {
-    partial = await withinPart(axe, { part, all, shadows }, findFrames, run);
+    result = await withinPart(axe, { document, part, all, shadows }, findFrames, run);
   } else {
     findFrames();
-    partial = await run();
+    result = await run();
   }
-  const frames = partial.frames.map(({ selector }, i) => {
-    const element = examined[Number(String(selector[0]).split(" ")[1])];
-    if (wanted && !wanted.has(element)) return null;
-    return { ref: core.refOf(element), description: core.describe(element), context: { ...contexts[i].frameContext, ...(skip > 0 && { page: false }) } };
+  if (!inherited) partial = result;
+
+  const frames = result.frames.map(({ selector }, i) => {
+    const index = Number(String(selector[0]).split(" ")[1]);
+    if (wanted && !wanted.has(examined[index])) return null;
+    return { index, isReadable: documentIn(examined[index]) !== null, context: { ...contexts[i].frameContext, ...(skip > 0 && { page: false }) } };
   });
   wanted = undefined;
   const outOfTime = [...spent].filter(([, ms]) => ms > STEP_BUDGET_MS).map(([id]) => id);
-  return { frames, outOfTime, partial: inherited && partial };
+  return { frames, outOfTime, root: examined.push(document.documentElement) - 1, partial: inherited && result };
 }
 
 type Checked = Pick<Axe.NodeResult, "any" | "all" | "none"> & { node: Axe.DqElement };
 type Judged = Pick<Axe.Result, "id" | "help" | "impact"> & { violations: Checked[]; incomplete: Checked[] };
 
 function locate({ node, any, all, none }: Checked) {
-  const [frame, index] = String(node.selector.at(-1)).split(" ").map(Number);
+  const [sandbox, index] = String(node.selector.at(-1)).split(" ").map(Number);
   // A rule's alternatives are many and say little, unless there is only one.
   const messages = [...all, ...none, ...(any.length === 1 ? any : [])].map((check) => check.message);
-  return { frame, index, detail: core.truncate(core.squash(messages.join(". ")), 300) };
+  return { sandbox, index, detail: core.truncate(core.squash(messages.join(". ")), 300) };
 }
 
 export async function judge(inner: (Axe.PartialResult | null)[], nodesPerRule: number) {
   const reporter = (results: unknown, _options: unknown, resolve: (results: unknown) => void) => resolve(results);
   const partials = [partial ?? null, ...inner];
   partial = undefined;
+  enter(document);
   const judged = (await axe.finishRun(partials, { ...OPTIONS, reporter: reporter as never })) as unknown as Judged[];
+  axe.teardown();
   return {
     violations: judged
       .filter(({ violations }) => violations.length)
@@ -140,8 +162,10 @@ export async function judge(inner: (Axe.PartialResult | null)[], nodesPerRule: n
   };
 }
 
-export function describe(indexes: number[]): string[] {
-  const descriptions = indexes.map((index) => core.describe(examined[index]));
+export function elements(indexes: number[]) {
+  return core.handOver(indexes.map((index) => examined[index]));
+}
+
+export function end(): void {
   examined = [];
-  return descriptions;
 }

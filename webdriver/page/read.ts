@@ -59,6 +59,17 @@ export function state(element: Element) {
   return { ref: refOf(element), target: describe(element), visible: isVisible(element), enabled: !isDisabled(element) };
 }
 
+export function states(...elements: Element[]) {
+  return elements.map(state);
+}
+
+/** Answers Frame.States. Only an element's own frame can give it a ref, so each document's elements follow its window. */
+export function handOver(elements: Element[]): WithReferences<number[]> {
+  const byWindow = Map.groupBy(new Set(elements), (element) => element.ownerDocument.defaultView);
+  const order = [...byWindow.values()].flat();
+  return new WithReferences(elements.map((element) => order.indexOf(element)), [...byWindow].flat(2));
+}
+
 const KEPT_ATTRIBUTES = ["href", "src", "alt", "title", "class", "id", "role", "colspan", "rowspan", "start"];
 const DROPPED = /^(script|style|template|noscript|iframe|svg|input|select|textarea|object|embed)$/;
 

@@ -1,5 +1,5 @@
 // The tree as it is rendered: through slots and shadow roots, open or closed.
-import { localName, openShadowRoot } from "./direct";
+import { localName, nodeType, openShadowRoot } from "./direct";
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 /** Holds whether the element was defined when it was probed. Being defined may give it a root. */
@@ -7,6 +7,12 @@ const probed = new WeakMap<Element, boolean>();
 let suspects: Element[] = [];
 
 const PLAIN_HOSTS = new Set(["div", "span", "section", "article", "aside", "main", "nav", "header", "footer", "p"]);
+
+// These hold for the nodes of a frame's document too, as instanceof does not.
+export const isElement = (node: Node): node is Element => nodeType(node) === Node.ELEMENT_NODE;
+export const isText = (node: Node): node is Text => nodeType(node) === Node.TEXT_NODE;
+export const isSlot = (node: Node): node is HTMLSlotElement => isElement(node) && localName(node) === "slot" && "assignedNodes" in node;
+export const isShadowRoot = (node: Node): node is ShadowRoot => nodeType(node) === Node.DOCUMENT_FRAGMENT_NODE && "host" in node;
 
 export function shadowOf(element: Element): ShadowRoot | undefined {
   return openShadowRoot(element) ?? closedRoots.get(element);
@@ -22,7 +28,7 @@ export function suspectIfLikelyHost(element: Element, tag: string): void {
   const likely = tag.includes("-")
     ? probed.get(element) !== element.matches(":defined")
     : PLAIN_HOSTS.has(tag) && looksEmpty(element) && !probed.has(element) && takesRoom(element);
-  if (!likely) return;
+  if (!likely || element.ownerDocument !== document) return;
   probed.set(element, element.matches(":defined"));
   suspects.push(element);
 }
@@ -47,7 +53,7 @@ export function adoptShadowRoots(...roots: ShadowRoot[]): void {
 }
 
 export function childrenOf(element: Element): Iterable<Node> {
-  if (element instanceof HTMLSlotElement) {
+  if (isSlot(element)) {
     const assigned = element.assignedNodes();
     if (assigned.length) return assigned;
   }
@@ -56,8 +62,7 @@ export function childrenOf(element: Element): Iterable<Node> {
 
 export function parentOf(node: Element | Text): Element | null {
   const parent = node.parentNode;
-  if (parent instanceof ShadowRoot) return parent.host;
-  if (!(parent instanceof Element)) return null;
+  if (!parent || !isElement(parent)) return parent && isShadowRoot(parent) ? parent.host : null;
   const slots = closedRoots.get(parent)?.querySelectorAll("slot") ?? [];
   return node.assignedSlot ?? [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
 }
@@ -81,7 +86,7 @@ export function allRoots(scope: Document | Element = document): (Document | Elem
     if (shadow) roots.push(shadow);
     else suspectIfLikelyHost(element, localName(element));
   };
-  if (scope instanceof Element) visit(scope);
+  if (isElement(scope)) visit(scope);
   for (const root of roots) root.querySelectorAll("*").forEach(visit);
   return roots;
 }
