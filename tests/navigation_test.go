@@ -52,6 +52,11 @@ func TestHistory(t *testing.T) {
 	s.ok("browser_forward", nil).has(`"B"`)
 	s.ok("browser_navigate", args{"url": "#end"}).has("/b#end")
 	s.ok("browser_refresh", nil).has("/b#end 200")
+
+	s.ok("browser_navigate", args{"url": "about:blank"})
+	s.ok("browser_navigate", args{"url": site.URL + "/a"})
+	s.ok("browser_back", nil).has("about:blank").lacks("pending")
+	s.ok("browser_forward", nil).has(`"A"`)
 }
 
 func TestRedirectsEndAtTheFinalURL(t *testing.T) {

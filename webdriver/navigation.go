@@ -49,12 +49,12 @@ func (n *navigation) mayBeRepeated() bool {
 	return IsCancellation(n.failure) && n.status == 0 && !n.arrived && n.refusal == nil
 }
 
-// isRestoredBy reports whether the event is the only sign that Firefox gives of a page's return from the back-forward cache.
+// isRestoredBy reports whether the event is the only sign that Firefox gives of a return to about:blank, or from the back-forward cache.
 func (f *Frame) isRestoredBy(event bidi.Event) bool {
 	realm, ok := event.Params.(*bidi.RealmInfo)
 	n := f.navigation
-	return ok && realm.Type == "window" && realm.Sandbox == "" && f.parent == nil &&
-		n.id != "" && !n.requested && !n.arrived && !n.ended && strings.HasPrefix(n.url, "http") && f.tab.documents > 0
+	return ok && realm.Type == "window" && realm.Sandbox == "" && f.parent == nil && f.tab.documents > 0 &&
+		n.id != "" && !n.requested && !n.arrived && !n.ended && (strings.HasPrefix(n.url, "http") || n.url == "about:blank")
 }
 
 func (f *Frame) trackNavigation(method string, info *bidi.NavigationInfo) {
