@@ -53,6 +53,14 @@ func TestScreenshotsStayWithinLimits(t *testing.T) {
 	s.ok("browser_screenshot", nil).has("of 40000").picture(404, 1568, "blue")
 }
 
+func TestScreenshotOfAQuirksModePageIsWhole(t *testing.T) {
+	t.Parallel()
+	page := `<html style="scrollbar-width:none"><div style="position:absolute;inset:0 0 auto;height:1500px;background:red"></div>`
+	s := browse(t, serve(t, pages{"/": respond(200, "text/html", page)}).URL)
+	s.ok("browser_screenshot", nil).picture(1280, 1500, "red")
+	s.expect("[document.compatMode, document.documentElement.offsetHeight < 100]", `["BackCompat",true]`)
+}
+
 func TestPDFAndHighlight(t *testing.T) {
 	t.Parallel()
 	s := browsePage(t, `<button>Here</button>`)

@@ -50,3 +50,11 @@ func TestElementInfoHidesSecrets(t *testing.T) {
 	s.ok("devtools_element_info", args{"selector": "form"}).has("Oslo")
 	s.expect(`a.getAttribute("value")`, `"p&\"w"`)
 }
+
+func TestTokensInVisibleFieldsAreMasked(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<label>API key <input readonly value=k3y-by-label-81></label><input name=client_secret value=s3cret-by-name-42>
+		<label>Token symbol <input value=Ethereum></label><label>Order <input value=ORD-1234></label><input id=card autocomplete=cc-number>`)
+	s.snapshot().has("Ethereum", "ORD-1234", `value="[masked]"`).lacks("by-label", "by-name")
+	s.fill("#card", "4111111111111111").lacks("4111")
+}

@@ -117,8 +117,7 @@ func (h *Host) closeBrowser() {
 	current := h.current
 	h.mu.Unlock()
 	if current != nil {
-		current.end(errClosed)
-		<-current.stopped
+		current.stop()
 	}
 }
 

@@ -25,6 +25,7 @@ type instance struct {
 	err      error
 	browser  *webdriver.Browser
 	recorder *devtools.Recorder
+	closeErr error // set before stopped is closed
 
 	mu     sync.Mutex
 	turns  map[*webdriver.Tab]chan struct{}
@@ -67,7 +68,7 @@ func (in *instance) run(h *Host, headed bool) error {
 		return err
 	}
 	defer h.policy.ProtectPorts(browser.Info().ControlPorts...)()
-	defer browser.Close()
+	defer func() { in.closeErr = browser.Close() }()
 	h.policy.ProtectPath(browser.Info().ProfileDir)
 	recorder, err := devtools.Record(ctx, browser, devtools.Options{Client: h.client, OnHeader: h.masker.Learn, Mask: h.masker.Text, MaskHeader: h.masker.Header})
 	if err != nil {
@@ -103,7 +104,7 @@ func (h *Host) browserOptions(headed bool) (o webdriver.Options, filter *proxy.P
 	}
 	o.Firefox.Headed = headed
 	if h.masker != nil {
-		o.OnPassword = h.masker.Remember
+		o.OnPassword, o.OnFieldValue = h.masker.Remember, h.masker.LearnField
 	}
 	// With an output directory that cannot be written, all but downloads still works.
 	o.DownloadDir, _ = h.policy.DownloadDir()
@@ -136,6 +137,12 @@ func (in *instance) isOver() bool {
 		in.end(errDied)
 	}
 	return in.life.Err() != nil
+}
+
+// stop ends the browser, and waits until nothing is left of it.
+func (in *instance) stop() {
+	in.end(errClosed)
+	<-in.stopped
 }
 
 func (in *instance) isUp() bool { return isClosed(in.ready) && !in.isOver() }

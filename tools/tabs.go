@@ -54,16 +54,21 @@ func (c *call) closeBrowser() (err error) {
 	c.mu.Lock()
 	c.closedIt, c.instance = c.closedIt || c.instance != nil, nil
 	c.mu.Unlock()
-	if !settings.Shared {
-		defer c.host.closeBrowser() // also one that is starting
-	}
 	if browser == nil {
+		if !settings.Shared {
+			c.host.closeBrowser() // one may be starting
+		}
 		c.Say("No browser was open.")
 		return nil
 	}
 	counts, last := browser.recorder.Counts(c.tabs(browser)...), true
 	if settings.Shared {
 		last, err = c.leave(browser)
+	} else {
+		browser.stop()
+	}
+	if last && browser.closeErr != nil {
+		return problemf("Firefox did not close cleanly: %v", browser.closeErr) // nothing from a page is in it
 	}
 	done := own("Browser closed.")
 	switch {

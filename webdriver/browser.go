@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -53,6 +54,9 @@ type Options struct {
 	ProxyFailure func(url string) error
 	// OnPassword, if set, receives the values of password fields, and results show "[masked]" in their place.
 	OnPassword func(value string)
+	// OnFieldValue, if set beside OnPassword, receives each one-word value of another field that is read or filled,
+	// with the field's name and again with its label.
+	OnFieldValue func(key, value string)
 }
 
 // Capabilities gives what a session needs for [Connect].
@@ -70,6 +74,8 @@ type Browser struct {
 	session *firefox.Session
 	options Options
 	life    context.Context
+
+	networkEvents atomic.Int64 // so far
 
 	sessionChange sync.Mutex // held, as well as mu, to write sessions
 	addonUse      sync.Mutex // there is one add-on at a time

@@ -32,9 +32,13 @@ func (b *Browser) Listen(listener func(Event)) (stop func()) {
 func (b *Browser) receive(raw bidi.Event) {
 	var event Event
 	var listeners []*func(Event)
-	// Firefox gives the request of an <object> or <embed> the navigation of the page around it.
-	if request, ok := raw.Params.(*bidi.NetworkEvent); ok && (request.Request.Destination == "object" || request.Request.Destination == "embed") {
-		request.Navigation = ""
+	request, isRequest := raw.Params.(*bidi.NetworkEvent)
+	if isRequest {
+		b.networkEvents.Add(1)
+		// Firefox gives the request of an <object> or <embed> the navigation of the page around it.
+		if request.Request.Destination == "object" || request.Request.Destination == "embed" {
+			request.Navigation = ""
+		}
 	}
 	b.locked(func() {
 		if info, ok := raw.Params.(*bidi.ContextInfo); ok && raw.Method == bidi.ContextCreated {
@@ -51,7 +55,7 @@ func (b *Browser) receive(raw bidi.Event) {
 	for _, listener := range listeners {
 		(*listener)(event)
 	}
-	if request, ok := event.Params.(*bidi.NetworkEvent); ok && request.IsBlocked {
+	if isRequest && request.IsBlocked {
 		go b.route(event.Method, request, event.Frame)
 	}
 	if event.Frame != nil {

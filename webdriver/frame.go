@@ -15,6 +15,8 @@ import (
 const (
 	stuckSuspicion = time.Second
 	stuckProof     = 4 * time.Second
+	// floodEvents is how many network events in that time show that Firefox itself is behind, and with it the page's answer.
+	floodEvents = 500
 )
 
 // Frame is the top document of a tab, or an iframe.
@@ -168,8 +170,9 @@ func (f *Frame) answers(ctx context.Context) bool {
 	_ = f.browser().Command(ctx, "session.status", nil, nil)
 	proof, cancel := context.WithTimeout(ctx, stuckProof)
 	defer cancel()
+	before := f.browser().networkEvents.Load()
 	err := f.browser().Command(proof, "script.evaluate", f.probe(), nil)
-	return !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil
+	return !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil || f.browser().networkEvents.Load()-before > floodEvents
 }
 
 func (f *Frame) explain(err error) error {

@@ -61,22 +61,26 @@ func (e *Element) Box(ctx context.Context) (box Rect, err error) {
 // Screenshot returns a PNG of an area of the page, or of the viewport if area is
 // nil. See [Frame.Metrics] for the whole page, and [Element.Box] for an element.
 func (t *Tab) Screenshot(ctx context.Context, area *Rect) ([]byte, error) {
-	params := bidi.Params{"context": t.id}
-	command := t.Command
-	if area != nil {
-		m, err := t.Metrics(ctx)
-		if err != nil {
-			return nil, err
-		}
-		at := area.Point
-		params["origin"], command = "document", t.slowCommand
-		// In quirks mode, Firefox takes the document to end with its root's box, which may be less than is on show.
-		if m.Viewport.contains(*area) {
-			params["origin"], at = "viewport", Point{X: at.X - m.Viewport.X, Y: at.Y - m.Viewport.Y}
-		}
-		params["clip"] = bidi.Params{"type": "box", "x": at.X, "y": at.Y, "width": area.Width, "height": area.Height}
+	const capture = "browsingContext.captureScreenshot"
+	if area == nil {
+		return t.render(ctx, t.Command, capture, bidi.Params{"context": t.id})
 	}
-	return t.render(ctx, command, "browsingContext.captureScreenshot", params)
+	m, err := t.Metrics(ctx)
+	if err != nil {
+		return nil, err
+	}
+	origin, at := "document", area.Point
+	var stretched bool
+	if m.Viewport.contains(*area) {
+		origin, at = "viewport", Point{X: at.X - m.Viewport.X, Y: at.Y - m.Viewport.Y}
+	} else if err := t.Call(ctx, core.Func("stretchRoot"), &stretched); err != nil {
+		return nil, err
+	}
+	if stretched {
+		defer func() { _ = t.Call(context.WithoutCancel(ctx), core.Func("releaseRoot"), nil) }() // it fails if the page has gone
+	}
+	clip := bidi.Params{"type": "box", "x": at.X, "y": at.Y, "width": area.Width, "height": area.Height}
+	return t.render(ctx, t.slowCommand, capture, bidi.Params{"context": t.id, "origin": origin, "clip": clip})
 }
 
 // PDF prints the page, with its backgrounds.

@@ -86,10 +86,11 @@ func (f *Frame) Call(ctx context.Context, fn Func, result any, args ...any) erro
 // answer is what page/runtime.ts sends back.
 type answer struct {
 	head struct {
-		Document string
-		Refs     int
-		Failure  *Error
-		Secrets  []string
+		Document  string
+		Refs      int
+		Failure   *Error
+		Passwords []string
+		Named     []struct{ Key, Value string }
 	}
 	value           string
 	references      []bidi.RemoteValue
@@ -149,8 +150,13 @@ func (f *Frame) invoke(ctx context.Context, fn Func, args []any) (*answer, error
 	if a.head.Failure != nil {
 		a.head.Failure.Evidence = numbering.writeRefs(a.head.Failure.Evidence)
 	}
-	for _, secret := range a.head.Secrets {
-		b.options.OnPassword(secret)
+	for _, password := range a.head.Passwords {
+		b.options.OnPassword(password)
+	}
+	if b.options.OnFieldValue != nil {
+		for _, field := range a.head.Named {
+			b.options.OnFieldValue(field.Key, field.Value)
+		}
 	}
 	return a, nil
 }

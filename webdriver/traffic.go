@@ -15,7 +15,8 @@ const (
 	pollingUnprompted = 2
 	// So is one that an action makes this often.
 	pollingPrompted    = 4
-	maxRequestsTracked = 2000
+	maxRequestsTracked = 50_000
+	maxHabits          = 2000
 )
 
 // traffic knows which of a tab's requests are in flight, and which of them an action should wait for.
@@ -79,7 +80,7 @@ func (t *traffic) begin(event *bidi.NetworkEvent, now uint64, acting bool) {
 	if data.Headers.Get("Sec-WebSocket-Version") != "" || isStream(data.Headers.Get("Accept")) {
 		return
 	}
-	if t.inFlight == nil || len(t.unprompted)+len(t.prompted) > maxRequestsTracked {
+	if t.inFlight == nil || len(t.unprompted)+len(t.prompted) > maxHabits {
 		t.forgetHabits()
 	}
 	// Polls differ in their query, if only by a timestamp. Calls to one RPC endpoint differ in size.

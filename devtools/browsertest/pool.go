@@ -111,7 +111,7 @@ func launch() (*webdriver.Browser, *devtools.Recorder, error) {
 	o.Firefox.Geckodriver = cmp.Or(o.Firefox.Geckodriver, os.Getenv("GECKODRIVER_PATH"))
 	o.Firefox.Headed = o.Firefox.Headed || debugging()
 	o.Viewport = cmp.Or(o.Viewport, webdriver.DefaultViewport) // the same layout when shown
-	o.OnPassword = secrets.Remember
+	o.OnPassword, o.OnFieldValue = secrets.Remember, secrets.LearnField
 	browser, err := webdriver.Launch(ctx, o)
 	if err != nil {
 		return nil, nil, err

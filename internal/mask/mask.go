@@ -91,6 +91,13 @@ func (m *Masker) Learn(name, value string) {
 	}
 }
 
+// LearnField remembers a field's value if its name or label is secret-like and the value looks like a token.
+func (m *Masker) LearnField(key, value string) {
+	if m != nil && classify(key) >= doubtful && isOpaque(value) {
+		m.learn(value)
+	}
+}
+
 func (m *Masker) learn(secret string) {
 	m.known.add(&m.known.learned, secret)
 	if decoded, err := url.PathUnescape(secret); err == nil && decoded != secret {

@@ -4,7 +4,7 @@ export { historyEntry, settled, timersRun, watch, watchLoading } from "./changes
 export { beginChoosing, chooseOption, chosen, keptAsTag, optionFor, planChoice, searchBoxOf, seekOption, sliderValue, sliderValueAfter } from "./choices";
 export { dragNatively, dropPoint } from "./drag";
 export { fileInputOf, focus, insert, leave, planFill, purposeOf, putFiles, readBack, selectContents, setValue } from "./fields";
-export { boxOf, boxThroughFrame, controlBoxes, frameWindow, highlight, metrics } from "./geometry";
+export { boxOf, boxThroughFrame, controlBoxes, frameWindow, highlight, metrics, releaseRoot, stretchRoot } from "./geometry";
 export { aim, aimThroughFrame, hitTest, missed } from "./pointer";
 export { attribute, handOver, html, list, location, node, source, state, states, text } from "./read";
 export { refOf } from "./refs";

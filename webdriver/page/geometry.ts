@@ -31,6 +31,20 @@ export function metrics(): { viewport: Rect; page: Rect; pixelRatio: number } {
   };
 }
 
+let stretching: Animation | undefined;
+
+/** Firefox pictures no more than the root's box holds. In quirks mode that can be less than the page, so this stretches it, and says whether it had to. */
+export function stretchRoot(): boolean {
+  const [root, page] = [document.documentElement, viewportScroller()];
+  if (root.scrollHeight >= page.scrollHeight) return false;
+  stretching = root.animate({ minHeight: `${page.scrollHeight}px` }, { fill: "forwards" });
+  return true;
+}
+
+export function releaseRoot(): void {
+  stretching?.cancel();
+}
+
 export function requireRendered(element: Element): void {
   if (!element.getClientRects().length) throw obstacle(element, `is not visible: ${whyInvisible(element)}`);
 }

@@ -50,6 +50,6 @@ export async function invoke(script: Record<string, (...args: unknown[]) => unkn
     if (!(thrown instanceof Failure)) throw thrown;
     failure = thrown;
   }
-  const head = { document: documentId, refs: refCount(), failure, secrets: takeSecrets() };
+  const head = { document: documentId, refs: refCount(), failure, ...takeSecrets() };
   return [JSON.stringify(head), JSON.stringify(value ?? null), references, takeSuspectedHosts()];
 }

@@ -1,7 +1,12 @@
+import { labelsOf } from "./aria";
+
 const MASKED = "[masked]";
+/** A longer label is a sentence, which may only mention a secret. */
+const MAX_KEY_LENGTH = 32;
 
 let hiding = false;
 const found = new Set<string>();
+let named: { key: string; value: string }[] = [];
 // A "show password" button changes the type, but not what the field holds.
 const passwordFields = new WeakSet<Element>();
 
@@ -19,17 +24,28 @@ export function isPasswordField(element: Element): boolean {
 
 /** Gives a field's value as it may be shown. A password goes to Go apart, to be masked wherever else it turns up. */
 export function shownValue(field: Element, value: string): string {
-  if (!hiding || !value || !isPasswordField(field)) return value;
+  if (!hiding || !value) return value;
+  if (!isPasswordField(field)) {
+    if (/^\S{6,4096}$/.test(value) && field.matches("input:not([type=email], [type=search]), textarea")) named.push(...keysOf(field).map((key) => ({ key, value })));
+    return value;
+  }
   found.add(value);
   return MASKED;
+}
+
+/** Gives what a field is called. Go judges by that whether it holds a token. */
+function keysOf(field: Element): string[] {
+  const keys = [field.getAttribute("name") ?? field.id, field.getAttribute("autocomplete"), field.ariaLabel ?? labelsOf(field)[0]?.textContent];
+  return keys.flatMap((key) => key?.trim() || []).filter((key) => key.length <= MAX_KEY_LENGTH);
 }
 
 export function notePasswords(): void {
   for (const field of document.querySelectorAll<HTMLInputElement>("input[type=password]")) shownValue(field, field.value);
 }
 
-export function takeSecrets(): string[] {
-  const secrets = [...found];
+export function takeSecrets() {
+  const secrets = { passwords: [...found], named };
   found.clear();
+  named = [];
   return secrets;
 }
