@@ -3,7 +3,6 @@ package devtools
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"fmt"
 	"net/http"
 	"slices"
@@ -224,27 +223,4 @@ func wordsOf(page string) string {
 		skip = token.Type == html.StartTagToken && (token.Data == "style" || token.Data == "script")
 	}
 	return strings.Join(slices.Compact(words), " ")
-}
-
-//go:embed page/dist/symptoms.js
-var symptomsSource string
-
-var symptomsScript = webdriver.NewScript("symptoms", symptomsSource)
-
-// symptom has no text if the page looks well, or cannot be asked.
-func (l *locator) symptom() Finding {
-	ctx, cancel := context.WithTimeout(l.ctx, symptomPatience)
-	defer cancel()
-	var seen struct {
-		Overlay string
-		Blank   bool
-	}
-	switch {
-	case l.tab.Dialog() != nil || l.tab.Call(ctx, symptomsScript.Func("symptoms"), &seen) != nil:
-	case seen.Overlay != "":
-		return Finding{Kind: ErrorOverlay, Count: 1, Text: "The dev server shows an error overlay: " + l.recorder.showStart(seen.Overlay, maxFindingText)}
-	case seen.Blank:
-		return Finding{Kind: BlankPage, Count: 1, Text: "The page is blank"}
-	}
-	return Finding{}
 }

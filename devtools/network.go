@@ -2,183 +2,16 @@ package devtools
 
 import (
 	"cmp"
-	"fmt"
-	"math"
 	"net/http"
-	"slices"
-	"strings"
 	"time"
 
 	"mcp-server-webdriver/webdriver"
-	"mcp-server-webdriver/webdriver/bidi"
 )
 
 // SlowRequest is the duration from which a request is reported as slow.
 const SlowRequest = 2 * time.Second
 
 const maxURLBytes = 2 << 10
-
-// exchange is one hop of a request.
-type exchange struct {
-	number     int
-	cursor     Cursor // of its start
-	answered   Cursor
-	troubled   Cursor // of the first sign that it went wrong
-	context    string
-	navigation string
-	hop        int
-	kind       string
-	start, end time.Time
-	request    bidi.RequestData
-	response   *bidi.ResponseData
-	errorText  string
-	// blocked is why Firefox kept the response from the page.
-	blocked         string
-	messages        []streamMessage
-	droppedMessages int
-	bytes           int
-}
-
-func (e *exchange) size() int      { return e.bytes }
-func (e *exchange) precious() bool { return e.troubled != 0 || e.end.IsZero() || len(e.messages) > 0 }
-func (e *exchange) id() string     { return fmt.Sprint("r", e.number) }
-
-func (e *exchange) status() int {
-	if e.response == nil {
-		return 0
-	}
-	return e.response.Status
-}
-
-func (e *exchange) mimeType() string {
-	if e.response == nil {
-		return ""
-	}
-	mimeType, _, _ := strings.Cut(e.response.MimeType, ";")
-	return mimeType
-}
-
-func (e *exchange) isCall() bool { return e.kind == "fetch" || e.kind == "xhr" }
-
-func (e *exchange) isStream() bool {
-	return e.kind == "websocket" || e.kind == "media" || e.mimeType() == "text/event-stream"
-}
-
-func (e *exchange) isRedirect() bool {
-	return e.status()/100 == 3 && e.response.Headers.Get("Location") != ""
-}
-
-func (p currentPage) holds(e *exchange) bool {
-	return e.cursor >= p.start || (e.navigation != "" && e.navigation == p.navigation)
-}
-
-func (r *Recorder) recordNetwork(t *tabRecord, method string, event *bidi.NetworkEvent) {
-	e := t.latestHop[event.Request.ID]
-	if method == bidi.BeforeRequestSent && (e == nil || e.hop != event.RedirectCount) {
-		if r.paused || isBrowserNoise(event.Request) {
-			return
-		}
-		r.requests++
-		e = &exchange{
-			number: r.requests, cursor: r.now, context: event.Context, navigation: event.Navigation, hop: event.RedirectCount,
-			kind: resourceType(event), start: event.Timestamp.Time(), request: event.Request,
-			bytes: 512 + len(event.Request.URL) + headerBytes(event.Request.Headers),
-		}
-		t.latestHop[event.Request.ID] = e
-		t.forget(t.requests.add(e))
-		return
-	}
-	if e != nil && e.hop != event.RedirectCount { // a hop may end after the next has begun
-		e = t.lastExchange(func(e *exchange) bool { return e.request.ID == event.Request.ID && e.hop == event.RedirectCount })
-	}
-	if e == nil {
-		return
-	}
-	e.request.Timings = event.Request.Timings
-	if method == bidi.ResponseCompleted || method == bidi.FetchError {
-		e.end, e.errorText = event.Timestamp.Time(), event.ErrorText
-	}
-	grown := 0
-	if event.Response != nil {
-		if e.response == nil {
-			e.answered, grown = r.now, headerBytes(event.Response.Headers)
-		}
-		e.response = event.Response
-	}
-	if e.wentWrong() {
-		t.markTroubled(e, r.now)
-	}
-	t.grow(e, grown)
-}
-
-func (t *tabRecord) markTroubled(e *exchange, now Cursor) {
-	if e.troubled == 0 {
-		e.troubled, t.latestTrouble = now, now
-	}
-}
-
-func (t *tabRecord) grow(e *exchange, bytes int) {
-	e.bytes += bytes
-	t.forget(t.requests.grow(bytes))
-}
-
-func (t *tabRecord) forget(dropped []*exchange) {
-	for _, e := range dropped {
-		if t.latestHop[e.request.ID] == e {
-			delete(t.latestHop, e.request.ID)
-		}
-	}
-}
-
-func (t *tabRecord) lastExchange(matches func(*exchange) bool) *exchange {
-	for _, e := range slices.Backward(t.requests.items) {
-		if matches(e) {
-			return e
-		}
-	}
-	return nil
-}
-
-func headerBytes(headers bidi.Headers) (bytes int) {
-	for _, h := range headers {
-		bytes += len(h.Name) + len(h.Value.Value) + 48
-	}
-	return bytes
-}
-
-// isBrowserNoise reports whether the request is Firefox's rather than the page's.
-func isBrowserNoise(request bidi.RequestData) bool {
-	return isBrowserURL(request.URL) || (request.Destination == "image" && strings.HasSuffix(request.URL, "/favicon.ico"))
-}
-
-func resourceType(event *bidi.NetworkEvent) string {
-	request := event.Request
-	switch request.Destination {
-	case "style":
-		return "stylesheet"
-	case "script", "worker", "sharedworker", "serviceworker":
-		return "script"
-	case "image", "font":
-		return request.Destination
-	case "document", "iframe", "frame":
-		return "document"
-	case "audio", "video", "track":
-		return "media"
-	}
-	switch {
-	case event.Navigation != "":
-		return "document"
-	case request.InitiatorType == "fetch":
-		return "fetch"
-	case request.InitiatorType == "xmlhttprequest":
-		return "xhr"
-	case request.Headers.Get("Sec-WebSocket-Version") != "":
-		return "websocket"
-	case request.Headers.Get("Accept") == "text/event-stream":
-		return "eventsource"
-	}
-	return "other"
-}
 
 // Request is one request. Each hop of a redirect is a request of its own.
 type Request struct {
@@ -238,5 +71,3 @@ func (e *exchange) duration(page currentPage) time.Duration {
 func (e *exchange) isSlow(page currentPage) bool {
 	return !e.isStream() && e.duration(page) >= SlowRequest
 }
-
-func milliseconds(d time.Duration) float64 { return math.Round(d.Seconds()*1e4) / 10 }

@@ -1,10 +1,7 @@
 package devtools
 
 import (
-	"fmt"
 	"slices"
-	"strings"
-	"time"
 )
 
 // The limits of each of a tab's buffers.
@@ -63,48 +60,4 @@ func copies[T any](items []*T, keep func(*T) bool) (kept []T) {
 		}
 	}
 	return kept
-}
-
-const (
-	maxKeptText = 8 << 10
-	// cutMargin is kept beyond what is shown, so that the masker sees the whole of a secret that lies across the cut.
-	cutMargin = 2 << 10
-)
-
-// excerpt is the start of a text that may have been too long to keep.
-type excerpt struct {
-	text  string
-	total int
-}
-
-func excerptOf(text string, limit int) excerpt {
-	if len(text) <= limit+cutMargin {
-		return excerpt{text, len(text)}
-	}
-	return excerpt{strings.Clone(text[:limit+cutMargin]), len(text)}
-}
-
-// show masks an excerpt, and then cuts it to limit bytes.
-func (r *Recorder) show(e excerpt, limit int) string {
-	text := r.options.Mask(e.text)
-	if e.total > len(e.text) {
-		limit = max(min(limit, len(text)-cutMargin), 0)
-	}
-	if len(text) <= limit {
-		return strings.ToValidUTF8(text, "\uFFFD")
-	}
-	return fmt.Sprintf("%s… (%d bytes in all)", strings.ToValidUTF8(text[:limit], ""), e.total)
-}
-
-// showStart is show for a text that is at hand.
-func (r *Recorder) showStart(text string, limit int) string {
-	return r.show(excerptOf(text, limit), limit)
-}
-
-// Time is the time of an event. In JSON it is UTC with microseconds.
-type Time struct{ time.Time }
-
-// MarshalJSON implements json.Marshaler.
-func (t Time) MarshalJSON() ([]byte, error) {
-	return []byte(t.UTC().Format(`"2006-01-02T15:04:05.000000-07:00"`)), nil
 }

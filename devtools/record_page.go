@@ -3,9 +3,7 @@ package devtools
 import (
 	_ "embed"
 	"encoding/json"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mcp-server-webdriver/webdriver"
@@ -16,8 +14,6 @@ const (
 	observerName = "observer"
 	// maxWaitingReports bounds the reports of errors that the page went on to handle, which no log entry follows.
 	maxWaitingReports = 64
-	maxStackFrames    = 30
-	maxFrameBytes     = 1 << 10
 )
 
 //go:embed page/dist/observer.js
@@ -76,43 +72,4 @@ func (t *tabRecord) takeReport(entry *bidi.LogEntry) (pageReport, bool) {
 	report := t.reports[i]
 	t.reports = slices.Delete(t.reports, i, i+1)
 	return report, true
-}
-
-var stackLine = regexp.MustCompile(`(?m)^([^@\n]*)@(.*):(\d+):(\d+)$`)
-
-// parseStack reads the stack property of an Error.
-func parseStack(stack string) (frames []Position) {
-	for _, match := range stackLine.FindAllStringSubmatch(stack, maxStackFrames) {
-		line, _ := strconv.Atoi(match[3])
-		column, _ := strconv.Atoi(match[4])
-		frames = appendFrame(frames, Position{Function: match[1], URL: match[2], Line: line, Column: column})
-	}
-	return frames
-}
-
-func framesOf(trace bidi.StackTrace) (frames []Position) {
-	for _, f := range trace.CallFrames[:min(len(trace.CallFrames), maxStackFrames)] {
-		frames = appendFrame(frames, Position{Function: f.FunctionName, URL: f.URL, Line: f.LineNumber + 1, Column: f.ColumnNumber + 1})
-	}
-	return frames
-}
-
-// appendFrame leaves out frames that are not the page's: ours, and Firefox's own.
-func appendFrame(frames []Position, p Position) []Position {
-	if p.Line < 1 || len(p.URL)+len(p.Function) > maxFrameBytes || !strings.Contains(p.URL, "/") || isBrowserURL(p.URL) {
-		return frames
-	}
-	p.URL, p.Function = strings.Clone(p.URL), strings.Clone(plainFunctionName(p.Function))
-	return append(frames, p)
-}
-
-// plainFunctionName turns Firefox's "async*outer/inner/<" into "inner".
-func plainFunctionName(name string) string {
-	name = strings.TrimRight(name[strings.LastIndex(name, "*")+1:], "/<")
-	return name[strings.LastIndex(name, "/")+1:]
-}
-
-func isBrowserURL(url string) bool {
-	scheme, _, _ := strings.Cut(url, ":")
-	return slices.Contains([]string{"chrome", "resource", "about", "data"}, scheme)
 }

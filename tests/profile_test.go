@@ -3,10 +3,25 @@
 package tests
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 )
+
+func TestCloseSaysWhenTheProfileWasNotPutBack(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	writeFile(t, filepath.Join(home, "work", "prefs.js"), "")
+	s := start(t, "HOME="+home, "XDG_CACHE_HOME="+home, "--profile", filepath.Join(home, "work"), "--profile-mode", "in-place")
+	s.ok("browser_open", nil)
+	setAside, _ := filepath.Glob(filepath.Join(home, "*", "runs", "*", "kept"))
+	if len(setAside) != 1 || os.RemoveAll(setAside[0]) != nil {
+		t.Fatalf("the saved tabs were set aside in %q", setAside)
+	}
+	s.fails("browser_close", nil).has("did not close cleanly", "saved tabs")
+	s.ok("browser_close", nil).has("No browser was open")
+}
 
 func TestStayLoggedInWithANamedProfile(t *testing.T) {
 	t.Parallel()

@@ -96,7 +96,7 @@ var _ = define(spec{
 var _ = define(spec{
 	Name: "devtools_clear", Set: Standard, Effect: browses, Needs: needsNothing,
 	Description: "Empty the console, error and network buffers.",
-}, func(_ context.Context, c *call, _ struct{}) error {
+}, func(_ context.Context, c *call, _ none) error {
 	var cleared devtools.Counts
 	if browser := c.host.running(); browser != nil {
 		for _, tab := range c.tabs(browser) {
@@ -111,7 +111,7 @@ var _ = define(spec{
 var _ = define(spec{
 	Name: "devtools_enable_bidi", Set: Standard, Effect: browses, Needs: needsNothing,
 	Description: "Resume capture after enable_bidi=false.",
-}, func(ctx context.Context, c *call, _ struct{}) error {
+}, func(ctx context.Context, c *call, _ none) error {
 	browser, err := c.resume(ctx)
 	if err == nil {
 		browser.recorder.SetCapture(true)

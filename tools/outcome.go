@@ -124,3 +124,12 @@ func (c *call) tellDialog() {
 		c.tell("dialog: " + dialog.String())
 	}
 }
+
+// Save writes a file below the output directory, and says where.
+func (c *call) Save(path string, data []byte) error {
+	absolute, err := c.host.policy.Save(path, data)
+	if err == nil {
+		c.Say("Saved %d bytes to %s", len(data), own(absolute))
+	}
+	return err
+}

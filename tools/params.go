@@ -106,3 +106,8 @@ func (p *param) schema() map[string]any {
 func (p *param) has(name string) bool {
 	return slices.ContainsFunc(p.fields, func(field *param) bool { return field.name == name })
 }
+
+// target is embedded in the arguments of a tool that works on one element.
+type target struct {
+	Selector string `json:"selector" required:""`
+}

@@ -131,28 +131,3 @@ func (s *shot) labels(area *webdriver.Rect) []label {
 	}
 	return labels
 }
-
-// Save writes a file below the output directory, and says where.
-func (c *call) Save(path string, data []byte) error {
-	absolute, err := c.host.policy.Save(path, data)
-	if err == nil {
-		c.Say("Saved %d bytes to %s", len(data), own(absolute))
-	}
-	return err
-}
-
-var _ = define(spec{
-	Name: "browser_pdf", Set: Full, Effect: browses,
-	Description: "Print the page to a PDF in the output directory.",
-}, func(ctx context.Context, c *call, in struct {
-	SavePath string `json:"save_path" default:"page.pdf" max:"4096"`
-}) error {
-	if err := c.host.policy.CheckSave(in.SavePath); err != nil {
-		return err
-	}
-	pdf, err := c.Tab.PDF(ctx)
-	if err != nil {
-		return err
-	}
-	return c.Save(in.SavePath, pdf)
-})

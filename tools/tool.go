@@ -129,3 +129,5 @@ type problem string
 func (p problem) Error() string { return string(p) }
 
 func problemf(format string, args ...any) error { return problem(fmt.Sprintf(format, args...)) }
+
+type none struct{}

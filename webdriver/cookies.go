@@ -75,8 +75,6 @@ func (f *Frame) Cookies(ctx context.Context) ([]Cookie, error) {
 	return slices.DeleteFunc(cookies, func(c Cookie) bool { return !c.appliesTo(page) }), err
 }
 
-func (f *Frame) address() *url.URL { return parseAddress(f.URL()) }
-
 func (c Cookie) appliesTo(page *url.URL) bool {
 	host, folder := page.Hostname(), strings.TrimSuffix(c.Path, "/")+"/"
 	inDomain := host == c.Domain || (strings.HasPrefix(c.Domain, ".") && strings.HasSuffix("."+host, c.Domain))

@@ -1,7 +1,6 @@
 package webdriver
 
 import (
-	"context"
 	"slices"
 
 	"mcp-server-webdriver/webdriver/bidi"
@@ -86,47 +85,5 @@ func (f *Frame) apply(event bidi.Event) {
 		if f.tab.action != nil {
 			f.tab.action.fileDialog = params
 		}
-	}
-}
-
-// readTree learns of every tab and frame, and of their URLs, without asking any page.
-func (b *Browser) readTree(ctx context.Context) error {
-	tree, err := b.tree(ctx)
-	b.locked(func() {
-		for _, info := range tree {
-			b.addContext(info)
-		}
-	})
-	return err
-}
-
-func (b *Browser) tree(ctx context.Context) ([]bidi.ContextInfo, error) {
-	var tree struct{ Contexts []bidi.ContextInfo }
-	err := b.Command(ctx, "browsingContext.getTree", nil, &tree)
-	return tree.Contexts, err
-}
-
-func (b *Browser) forgetVanishedTabs(ctx context.Context) error {
-	known := b.Tabs()
-	tree, err := b.tree(ctx)
-	for _, t := range known {
-		if err == nil && !slices.ContainsFunc(tree, func(info bidi.ContextInfo) bool { return info.Context == t.id }) {
-			b.locked(t.Frame.remove)
-		}
-	}
-	return err
-}
-
-func (b *Browser) addContext(info bidi.ContextInfo) {
-	if b.frames[info.Context] == nil {
-		if info.Parent == "" {
-			b.addTab(info)
-		} else if parent := b.frames[info.Parent]; parent != nil {
-			parent.child(info.Context).url = info.URL
-		}
-	}
-	for _, child := range info.Children {
-		child.Parent = info.Context
-		b.addContext(child)
 	}
 }

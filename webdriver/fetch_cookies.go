@@ -11,49 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/net/idna"
-	"golang.org/x/net/publicsuffix"
-
 	"mcp-server-webdriver/webdriver/bidi"
 )
-
-// hostOf spells a URL's host as Firefox does.
-func hostOf(u *url.URL) string {
-	host, _ := idna.ToASCII(strings.ToLower(u.Hostname()))
-	return host
-}
-
-// originOf spells the origin of an http or https URL as Firefox does. It is "" for any other.
-func originOf(u *url.URL) string {
-	usualPort, isWeb := map[string]string{"http": "80", "https": "443"}[u.Scheme]
-	host := hostOf(u)
-	if !isWeb || host == "" {
-		return ""
-	}
-	if strings.Contains(host, ":") {
-		host = "[" + host + "]"
-	}
-	if port := u.Port(); port != "" && port != usualPort {
-		host += ":" + port
-	}
-	return u.Scheme + "://" + host
-}
-
-// siteOf gives the widest domain that a URL's host may share cookies with.
-func siteOf(u *url.URL) string {
-	host := hostOf(u)
-	site, err := publicsuffix.EffectiveTLDPlusOne(host)
-	if _, notIP := netip.ParseAddr(host); err != nil || notIP == nil {
-		return host
-	}
-	return site
-}
-
-// isTrustworthy reports whether Firefox lets a URL have Secure cookies.
-func isTrustworthy(u *url.URL) bool {
-	ip, _ := netip.ParseAddr(hostOf(u))
-	return u.Scheme == "https" || ip.IsLoopback() || strings.HasSuffix("."+hostOf(u), ".localhost")
-}
 
 // cookieHeader lists the cookies for a URL, those of longer paths first.
 func cookieHeader(cookies []Cookie, target *url.URL) string {

@@ -18,7 +18,6 @@ const (
 	keyEscape = "\ue00c"
 	keyLeft   = "\ue012"
 	keyRight  = "\ue014"
-	keyDown   = "\ue015"
 	keyShift  = "\ue008"
 	keyF1     = '\ue031'
 )
@@ -32,8 +31,8 @@ var namedKeys = map[string]string{
 	"enter": "\ue006", "return": "\ue006", "tab": "\ue004", "escape": keyEscape, "esc": keyEscape, "space": " ",
 	"backspace": "\ue003", "delete": keyDelete, "insert": "\ue016", "home": "\ue011", "end": "\ue010",
 	"pageup": "\ue00e", "pagedown": "\ue00f",
-	"arrowup": "\ue013", "arrowdown": keyDown, "arrowleft": keyLeft, "arrowright": keyRight,
-	"up": "\ue013", "down": keyDown, "left": keyLeft, "right": keyRight,
+	"arrowup": "\ue013", "arrowdown": "\ue015", "arrowleft": keyLeft, "arrowright": keyRight,
+	"up": "\ue013", "down": "\ue015", "left": keyLeft, "right": keyRight,
 }
 
 const validKeys = "enter return tab escape esc space backspace delete insert home end pageup pagedown " +

@@ -22,10 +22,8 @@ func (t *Tab) Navigate(ctx context.Context, address string) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	if policy := t.owner.options.Policy; policy != nil {
-		if err := policy.CheckURL(ctx, resolved); err != nil {
-			return Outcome{}, err
-		}
+	if err := t.owner.checkURL(ctx, resolved); err != nil {
+		return Outcome{}, err
 	}
 	return t.load(ctx, func(ctx context.Context, a *action) error {
 		return t.requestLoad(ctx, a, "browsingContext.navigate", bidi.Params{"url": resolved})

@@ -13,49 +13,12 @@ const (
 	maxCaptureArea = 200_000_000
 )
 
-// Rect is a box in CSS pixels.
-type Rect struct {
-	Point
-	Width  float64 `json:"width"`
-	Height float64 `json:"height"`
-}
-
-func (r Rect) contains(inner Rect) bool {
-	return inner.X >= r.X && inner.Y >= r.Y && inner.X+inner.Width <= r.X+r.Width && inner.Y+inner.Height <= r.Y+r.Height
-}
-
-// Metrics has a frame's measurements, from the top left of its page.
-type Metrics struct {
-	Viewport, Page Rect
-	PixelRatio     float64
-}
-
-// Metrics measures the frame.
-func (f *Frame) Metrics(ctx context.Context) (m Metrics, err error) {
-	err = f.Call(ctx, core.Func("metrics"), &m)
-	return m, err
-}
-
 // Capturable cuts an area down to what one image can hold.
 func (m Metrics) Capturable(area Rect) Rect {
 	area.Width = min(area.Width, math.Floor(maxCaptureSide/m.PixelRatio))
 	tallest := min(maxCaptureSide, maxCaptureArea/(area.Width*m.PixelRatio))
 	area.Height = min(area.Height, math.Floor(tallest/m.PixelRatio))
 	return area
-}
-
-// Box scrolls the element into view, and returns its box on the tab's page.
-func (e *Element) Box(ctx context.Context) (box Rect, err error) {
-	frame, err := e.Call(ctx, core.Func("boxOf"), &box)
-	for ; err == nil && frame.parent != nil; frame = frame.parent {
-		err = frame.callOnContainer(ctx, core.Func("boxThroughFrame"), &box, box)
-	}
-	if err != nil {
-		return box, e.named(err)
-	}
-	m, err := frame.Metrics(ctx)
-	box.X, box.Y = box.X+m.Viewport.X, box.Y+m.Viewport.Y
-	return box, err
 }
 
 // Screenshot returns a PNG of an area of the page, or of the viewport if area is
@@ -109,33 +72,4 @@ func (t *Tab) render(ctx context.Context, command func(context.Context, string, 
 	var picture struct{ Data []byte }
 	err := command(ctx, method, params, &picture)
 	return picture.Data, err
-}
-
-// ControlBox is where a control is.
-type ControlBox struct {
-	Ref string
-	Rect
-}
-
-// ControlBoxes returns the box, in this frame's viewport, of every control in it and in its frames.
-func (f *Frame) ControlBoxes(ctx context.Context) ([]ControlBox, error) {
-	var found struct {
-		Controls []ControlBox
-		Frames   []Rect
-	}
-	windows, err := f.call(ctx, core.Func("controlBoxes").Slow(), &found)
-	for i, window := range windows {
-		child, area := f.childOf(window), found.Frames[i]
-		if child == nil {
-			continue
-		}
-		inner, _ := child.ControlBoxes(ctx) // a frame that cannot be read has no refs to show
-		for _, box := range inner {
-			if box.X+box.Width > 0 && box.Y+box.Height > 0 && box.X < area.Width && box.Y < area.Height {
-				box.X, box.Y = box.X+area.X, box.Y+area.Y
-				found.Controls = append(found.Controls, box)
-			}
-		}
-	}
-	return found.Controls, err
 }

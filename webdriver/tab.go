@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -13,9 +12,6 @@ import (
 )
 
 const (
-	defaultUserContext = "default"
-	// MaxSessions is the most named sessions that a browser holds at once.
-	MaxSessions = 32
 	// frontTimeout is short because Firefox waits for the tab that is leaving the front, which may be stuck.
 	frontTimeout = 500 * time.Millisecond
 	titleTimeout = 500 * time.Millisecond
@@ -132,52 +128,6 @@ func (b *Browser) newTabIn(ctx context.Context, userContext string) (*Tab, error
 	return t, nil
 }
 
-func (b *Browser) userContextOf(ctx context.Context, session string) (string, error) {
-	if session == "" {
-		return defaultUserContext, nil
-	}
-	b.sessionChange.Lock()
-	defer b.sessionChange.Unlock()
-	if known, ok := b.sessions[session]; ok {
-		return known, nil
-	}
-	if len(b.sessions) >= MaxSessions {
-		return "", failure(ErrInvalid, "There are already %d sessions, which is the limit. Close one first", MaxSessions)
-	}
-	var created struct{ UserContext string }
-	if err := b.Command(ctx, "browser.createUserContext", nil, &created); err != nil {
-		return "", err
-	}
-	b.locked(func() { b.sessions[session] = created.UserContext })
-	return created.UserContext, b.applyViewport(ctx, created.UserContext)
-}
-
-// Sessions lists the names of the sessions.
-func (b *Browser) Sessions() []string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return slices.Sorted(maps.Keys(b.sessions))
-}
-
-// CloseSession closes a session's tabs and forgets its cookies and storage.
-func (b *Browser) CloseSession(ctx context.Context, session string) error {
-	if !slices.Contains(b.Sessions(), session) {
-		return failure(ErrNotFound, "There is no session %q. The sessions are %q", session, b.Sessions())
-	}
-	for _, t := range b.Tabs() {
-		if t.Session() == session {
-			if err := t.Close(ctx); err != nil {
-				return err
-			}
-		}
-	}
-	b.sessionChange.Lock()
-	defer b.sessionChange.Unlock()
-	userContext := b.sessions[session]
-	b.locked(func() { delete(b.sessions, session) })
-	return b.Command(ctx, "browser.removeUserContext", bidi.Params{"userContext": userContext}, nil)
-}
-
 // Name is "t1", "t2" and so on, in order of opening.
 func (t *Tab) Name() string { return t.name }
 
@@ -195,18 +145,6 @@ func (t *Tab) LastUsed() time.Time { return guarded(t.owner, &t.lastUsed) }
 
 // Documents counts the documents that the tab has shown.
 func (t *Tab) Documents() int { return guarded(t.owner, &t.documents) }
-
-// Session gives the name of the tab's session, or "".
-func (t *Tab) Session() string {
-	t.owner.mu.Lock()
-	defer t.owner.mu.Unlock()
-	for name, userContext := range t.owner.sessions {
-		if userContext == t.userContext {
-			return name
-		}
-	}
-	return ""
-}
 
 // Glance gives the tab's URL and title without waiting long for its page. If
 // that does not answer, they are the last ones known.

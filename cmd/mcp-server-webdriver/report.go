@@ -1,22 +1,16 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
-	"mcp-server-webdriver/devtools"
 	"mcp-server-webdriver/tools"
 )
 
@@ -104,87 +98,4 @@ func (c *reportCommand) report(ctx context.Context, host *tools.Host, visit tool
 func couldNotRun(err error) error {
 	fmt.Fprintf(os.Stderr, "%s: %s\n", tools.Name, inert(err.Error()))
 	return exitCouldNotRun
-}
-
-func printJSON(w io.Writer, compact []byte) error {
-	var indented bytes.Buffer
-	if err := json.Indent(&indented, compact, "", "  "); err != nil {
-		return err
-	}
-	_, err := fmt.Fprintln(w, inert(indented.String()))
-	return err
-}
-
-// inert spells out the characters that would command a terminal or reorder its text, as JSON does.
-func inert(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-			fmt.Fprintf(&out, `\u%04x`, r)
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
-
-// palette says whether to use colour.
-type palette bool
-
-// Graphic renditions of ECMA-48.
-const (
-	bold   = "1"
-	faint  = "2"
-	red    = "1;31"
-	green  = "1;32"
-	yellow = "1;33"
-)
-
-func paletteFor(w io.Writer) palette {
-	file, ok := w.(*os.File)
-	return palette(ok && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
-}
-
-func (p palette) paint(style, text string) string {
-	if text = inert(text); p {
-		return "\x1b[" + style + "m" + text + "\x1b[0m"
-	}
-	return text
-}
-
-func (p palette) diagnosis(d tools.Diagnosis) string {
-	const labelWidth = 10
-	var body []string
-	entry := func(style, label, text string) {
-		lines := strings.Split(text, "\n")
-		body = append(body, p.paint(style, fmt.Sprintf("  %-*s ", labelWidth, label))+inert(lines[0]))
-		for _, line := range lines[1:] {
-			body = append(body, strings.Repeat(" ", labelWidth+3)+p.paint(faint, strings.TrimSpace(line)))
-		}
-	}
-	for _, finding := range d.Findings {
-		style := red
-		if finding.Kind == devtools.SlowResponse || finding.Kind == devtools.MoreFindings {
-			style = yellow
-		}
-		entry(style, string(finding.Kind), finding.Text)
-	}
-	for _, notice := range d.Notices {
-		entry(faint, "note", notice)
-	}
-	verdict := p.paint(green, "No findings")
-	if len(d.Findings) > 0 {
-		verdict = p.paint(red, counted(len(d.Findings), "finding"))
-	}
-	if body != nil {
-		body = []string{"", strings.Join(body, "\n"), ""}
-	}
-	return fmt.Sprintf("%s\n%s\n%s, %s.\n", p.paint(bold, d.Page), strings.Join(body, "\n"), verdict, counted(d.Requests, "request"))
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }

@@ -19,8 +19,6 @@ export function whyRefusing(subject: Subject): Cause[] {
   return causes;
 }
 
-const SAMPLES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]];
-
 interface Hit {
   cover: Element;
   /** The cover and those of its ancestors whose own boxes have the point. */
@@ -42,14 +40,12 @@ function probe(element: Element): { tried: number; hits: Hit[] } {
   const box = [...element.getClientRects()].find((rect) => rect.width && rect.height) ?? extentOf(element);
   const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
   const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
-  const points = width > 0 && height > 0 ? SAMPLES.map(([across, down]) => [left + width * across, top + height * down]) : [];
+  const points = width > 0 && height > 0 ? core.SAMPLES.map(([across, down]) => [left + width * across, top + height * down]) : [];
   let tried = 0;
   const hits = points.flatMap(([x, y]) => {
     const cover = core.hitTest(x, y);
     if (cover) tried++;
-    if (!cover || core.contains(element, cover) || cover.closest("label")?.control === element) return [];
-    // Text slotted into a component is hit as its host.
-    if (core.shadowOf(cover) && core.contains(cover, element) && element.querySelector("slot")) return [];
+    if (!cover || core.reaches(cover, element)) return [];
     const boxes = core.ancestry(cover).filter((at) => {
       const own = at.getBoundingClientRect();
       return x >= own.left && x <= own.right && y >= own.top && y <= own.bottom && !core.contains(at, element);

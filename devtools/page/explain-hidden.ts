@@ -133,7 +133,7 @@ function whyOutOfSight(subject: Subject, extent: DOMRect): Cause | undefined {
     // Scrolling can bring it to any part of a scroller.
     if (i && (overflow.x === "scrolls" || overflow.y === "scrolls")) box = frame;
   }
-  const { scrollWidth, scrollHeight, clientWidth } = document.scrollingElement ?? document.documentElement;
+  const { scrollWidth, scrollHeight, clientWidth } = core.viewportScroller();
   const left = isRightToLeft() ? clientWidth - scrollWidth - scrollX : -scrollX;
   const reach = isFixed(subject.element) ? new DOMRect(0, 0, innerWidth, innerHeight) : new DOMRect(left, -scrollY, scrollWidth, scrollHeight);
   const axis = axisOutside(box, reach, ["x", "y"]);

@@ -6,7 +6,7 @@ import { blame, type Finding } from "./layout-blame";
 import { edgesOf, type Box, type Frame, type Run, type Survey } from "./layout-survey";
 
 export function viewportWidth(): number {
-  return (document.scrollingElement ?? document.documentElement).clientWidth;
+  return core.viewportScroller().clientWidth;
 }
 
 export function pageScrollsSideways(): boolean {
@@ -118,7 +118,7 @@ function longLines(runs: Run[], beyond: Measure, settled: Set<Element>): Culprit
 
 export function* sidewaysOverflow({ boxes, runs }: Survey): Generator<Finding> {
   const width = viewportWidth();
-  const excess = (document.scrollingElement ?? document.documentElement).scrollWidth - width;
+  const excess = core.viewportScroller().scrollWidth - width;
   if (excess < 1 || !pageScrollsSideways()) return;
   const [isRTL, scrolled] = [isRightToLeft(), scrollX];
   const beyond = (edges: Edges) => {

@@ -28,20 +28,11 @@ export interface Run {
 const { ELEMENT_NODE, TEXT_NODE } = Node;
 const OPAQUE = new Set(["svg", "math", "select", "textarea", "script", "style", "head", "video", "canvas", "iframe", "object"]);
 
-/**
- * Gives a DOM getter as a function. The sandbox sees each node and rectangle
- * through a wrapper, and looking a property up on that costs more than reading it.
- */
-function getter<T extends object, K extends keyof T>(prototype: T, name: K): (of: T) => T[K] {
-  return Function.prototype.call.bind(Object.getOwnPropertyDescriptor(prototype, name)!.get!);
-}
-
-const [left, top, right, bottom] = (["left", "top", "right", "bottom"] as const).map((name) => getter(DOMRectReadOnly.prototype, name));
+const { getter, firstChild, nextSibling, nodeType, localName, textOf } = core;
+const [left, top, right, bottom] = (["left", "top", "right", "bottom"] as const).map((name) => getter(DOMRectReadOnly, name));
 const SIZES = ["clientWidth", "clientHeight", "scrollWidth", "scrollHeight"] as const;
-const [clientWidth, clientHeight, scrollWidth, scrollHeight] = SIZES.map((name) => getter(Element.prototype, name));
-const [firstChild, nextSibling] = [getter(Node.prototype, "firstChild"), getter(Node.prototype, "nextSibling")];
-const [nodeType, localName, data] = [getter(Node.prototype, "nodeType"), getter(Element.prototype, "localName"), getter(CharacterData.prototype, "data")];
-const rectCount = getter(DOMRectList.prototype, "length");
+const [clientWidth, clientHeight, scrollWidth, scrollHeight] = SIZES.map((name) => getter(Element, name));
+const rectCount = getter(DOMRectList, "length");
 const { item } = DOMRectList.prototype;
 const { checkVisibility, getBoundingClientRect } = Element.prototype;
 const { getClientRects, selectNodeContents } = Range.prototype;
@@ -81,7 +72,7 @@ export class Survey {
   private visitChild(node: Node, element: Element, frame: Frame | undefined): void {
     const type = nodeType(node);
     if (type === ELEMENT_NODE) return this.visit(node as Element, frame);
-    if (type !== TEXT_NODE || !/\S/.test(data(node as Text))) return;
+    if (type !== TEXT_NODE || !/\S/.test(textOf(node as Text))) return;
     selectNodeContents.call(this.range, node);
     const rects = getClientRects.call(this.range);
     const lines = [];

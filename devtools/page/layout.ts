@@ -8,7 +8,6 @@ import { Survey } from "./layout-survey";
 
 const MAX_PER_KIND = 3;
 const MAX_EXAMINED = 30;
-const FRAME_TIMEOUT_MS = 100;
 const MAX_TRANSITION_MS = 600;
 
 function after(ms: number): Promise<void> {
@@ -17,7 +16,7 @@ function after(ms: number): Promise<void> {
 
 /** Lets the page's resize handlers run, and the transitions that the new width began end. */
 async function adapted(): Promise<void> {
-  for (let i = 0; i < 2; i++) await Promise.race([new Promise(requestAnimationFrame), after(FRAME_TIMEOUT_MS)]);
+  for (let i = 0; i < 2; i++) await core.nextFrame();
   const transitions = document.getAnimations().filter((animation) => animation instanceof CSSTransition);
   await Promise.race([Promise.allSettled(transitions.map((transition) => transition.finished)), after(MAX_TRANSITION_MS)]);
 }

@@ -73,15 +73,8 @@ function resources() {
   };
 }
 
-/** Paints and interactions are timed when they reach the screen. A background tab draws no frames. */
-function drawn(): Promise<unknown> {
-  return new Promise((done) => {
-    requestAnimationFrame(() => requestAnimationFrame(done));
-    setTimeout(done, 200);
-  });
-}
-
 export async function measure(withResources: boolean) {
-  await drawn();
+  // Paints and interactions are timed when they reach the screen.
+  for (let i = 0; i < 2; i++) await core.nextFrame();
   return { navigation: navigation(), vitals: { ...paints(), ...responsiveness() }, ...(withResources && resources()) };
 }

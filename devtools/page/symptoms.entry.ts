@@ -16,7 +16,7 @@ function overlayText(): string {
   for (const overlay of document.querySelectorAll(overlays)) {
     // Next.js keeps its portal in healthy pages too, for a toolbar.
     const dialog = overlay.localName == "nextjs-portal" ? overlay.shadowRoot?.querySelector("[data-nextjs-dialog]") : overlay;
-    const text = dialog && textOf(dialog).replace(/\s+/g, " ").trim();
+    const text = dialog && core.squash(textOf(dialog));
     if (text) return text.slice(0, maxText);
   }
   return "";

@@ -1,17 +1,13 @@
-// What an action changed: the outline before it, against the outline after.
-import { FRAME_MARK, Outline } from "./outline";
+// Watching what an action changes, until the page is still.
+import { changesIn, isSmall, missingFrom } from "./difference";
+import { Outline } from "./outline";
 import { notePasswords } from "./secrets";
-import { squash, truncate } from "./strings";
+import { squash } from "./strings";
 import { allRoots, ancestry, contains, pageRoot } from "./tree";
 import { animatedTo, isBlank } from "./visibility";
 
-// Outlining more than this for every action would be felt. On a larger page only
-// the target's surroundings are compared, and elsewhere only what was added or removed.
-const MAX_COMPARED_ELEMENTS = 2500;
 const USUAL_TIMING_BUFFER = 250;
 const MAX_RECORDS = 200;
-const MAX_LINES = 30;
-const MAX_LINE_LENGTH = 300;
 const FRAME_MS = 16;
 const PATIENCE_FOR_ANSWER_MS = 100;
 const PATIENCE_FOR_FADE_MS = 150;
@@ -50,8 +46,6 @@ function observe(root: Node): void {
   observing = true;
   observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
 }
-
-const isSmall = (element: Element) => element.getElementsByTagName("*").length <= MAX_COMPARED_ELEMENTS;
 
 function scopeAround(target: Element | null): Element {
   if (isSmall(pageRoot())) return pageRoot();
@@ -137,7 +131,7 @@ export function settled(action: number, quietMs: number, answered: string): Sett
     const now = look(current.scope);
     if (isAboutToShow(current, now.lines, now.transparent, lastRequest)) return { wait: FRAME_MS };
     Object.assign(current, { after: now.lines, transparent: now.transparent });
-    changes = changesIn(current, now.lines);
+    changes = changesIn(current.before, now.lines, current.recordsElsewhere);
   }
   return { wait: 0, url: location.href, title: document.title, changes, downloadRequested, blank: current?.action !== action && isBlank() };
 }
@@ -157,69 +151,6 @@ function isAboutToShow(watch: Watch, lines: string[], transparent: Set<Element>,
   const isFresh = isAnswer && performance.now() - request.responseEnd < PATIENCE_FOR_ANSWER_MS;
   const arriving = animatedTo((last) => last.opacity !== "0" && ("opacity" in last || "transform" in last));
   return waited < PATIENCE_FOR_MOTION_MS && (isFresh || arriving.some(isFixed)) && !missingFrom(watch.before, lines).length;
-}
-
-function changesIn(watch: Watch, after: string[]): string[] {
-  const elsewhere = changesElsewhere(watch.recordsElsewhere);
-  const added = [...missingFrom(watch.before, after), ...elsewhere.added];
-  // A control that only changed state is told once, as it is now.
-  const stillThere = new Set(added.flatMap(refsOn));
-  const removed = [...missingFrom(after, watch.before), ...elsewhere.removed].filter(
-    (line) => !refsOn(line).length || !refsOn(line).every((ref) => stillThere.has(ref)),
-  );
-  const changes = [...summarised("+", added, MAX_LINES), ...summarised("-", removed, MAX_LINES / 6)];
-  return changes.length || !isReordered(watch.before, after) ? changes : ["new order:", ...summarised("~", moved(watch.before, after), MAX_LINES)];
-}
-
-function refsOn(line: string): string[] {
-  return line.match(/\ufdd0\d+\ufdd1/g) ?? [];
-}
-
-/** Gives the lines that `known` lacks, counting repeats. */
-function missingFrom(known: string[], lines: string[]): string[] {
-  const counts = new Map<string, number>();
-  for (const line of known) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return lines.filter((line) => {
-    const left = counts.get(line) ?? 0;
-    counts.set(line, left - 1);
-    return left <= 0;
-  });
-}
-
-function isReordered(before: string[], after: string[]): boolean {
-  return after.some((line, i) => line !== before[i]);
-}
-
-function moved(before: string[], after: string[]): string[] {
-  const differs = (line: string, i: number) => line !== before[i];
-  return after.slice(after.findIndex(differs), after.findLastIndex(differs) + 1);
-}
-
-function changesElsewhere(records: MutationRecord[]): { added: string[]; removed: string[] } {
-  const shown = new Set<Element>();
-  const removed: string[] = [];
-  for (const record of records) {
-    const hasNewText = record.type === "characterData" || [...record.addedNodes].some((node) => node instanceof Text && node.data.trim());
-    const mayHaveOpened = /^(hidden|open)$/.test(record.attributeName ?? "") || (record.attributeName && floats(record.target as Element));
-    const target = record.target instanceof Element ? record.target : record.target.parentElement;
-    if (target && (hasNewText || mayHaveOpened)) shown.add(target);
-    for (const node of record.addedNodes) if (node instanceof Element) shown.add(node);
-    for (const node of record.removedNodes) {
-      if (node instanceof Element && !node.isConnected && !node.matches("script, style")) removed.push(squash(node.textContent));
-    }
-  }
-  const outermost = [...shown].filter((element) => element.isConnected && !ancestry(element).slice(1).some((at) => shown.has(at)));
-  const added = outermost.flatMap((element) => (isSmall(element) ? new Outline(element).lines : ["(a large part of the page)"]));
-  return { added, removed: removed.filter(Boolean) };
-}
-
-function floats(element: Element): boolean {
-  return element.matches("[role=dialog], [role=alertdialog], [role=alert], [role=menu], [role=listbox]") || getComputedStyle(element).position === "fixed";
-}
-
-function summarised(sign: string, lines: string[], limit: number): string[] {
-  const shown = lines.slice(0, limit).map((line) => `${sign} ${truncate(line.split(FRAME_MARK)[0], MAX_LINE_LENGTH).replace(/\ufdd0\d*…$/, "…")}`);
-  return lines.length > limit ? [...shown, `${sign} and ${lines.length - limit} more lines`] : shown;
 }
 
 /** Tells history entries of this document apart, and watches for what moving between them changes. */

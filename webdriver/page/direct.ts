@@ -1,7 +1,7 @@
 // The DOM calls that a walk makes for every node. From a sandbox, looking a member
 // up on a page's object takes longer than the call, so these are looked up once.
 
-function getter<T extends Node, K extends keyof T>(kind: { prototype: T }, name: K): (node: T) => T[K] {
+export function getter<T extends object, K extends keyof T>(kind: { prototype: T }, name: K): (of: T) => T[K] {
   return Function.prototype.call.bind(Object.getOwnPropertyDescriptor(kind.prototype, name)?.get as () => T[K]);
 }
 

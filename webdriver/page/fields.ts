@@ -1,14 +1,15 @@
 // The page's part of filling a field. Go does the typing and clicking.
-import { describe, FIELD_ROLES, isButtonInput, isChecked, isEditingHost, isToggle, nameOf, roleOf, valueOf } from "./aria";
+import { describe, isButtonInput, isChecked, isEditingHost, isToggle, nameOf, roleOf, valueOf } from "./aria";
 import { watch } from "./changes";
+import { takeFocus } from "./focus";
 import { obstacle, requireEnabled } from "./pointer";
 import { isReformatted } from "./reformat";
 import { refOf } from "./refs";
-import { Failure, WithReferences } from "./runtime";
+import { Failure } from "./runtime";
 import { focusInView } from "./scroll";
 import { isPasswordField, shownValue } from "./secrets";
 import { quote, squash, truncate } from "./strings";
-import { ancestry, contains, focusedElement, queryAll, shadowOf } from "./tree";
+import { ancestry, queryAll } from "./tree";
 import { isVisible, standInFor, whyInvisible } from "./visibility";
 
 type Kind = "text" | "editor" | "toggle" | "picker" | "select" | "combobox" | "list" | "slider";
@@ -41,7 +42,7 @@ function kindOf(element: Element): Kind | undefined {
 }
 
 /** A label, a wrapper or a web component stands for the one field it holds. */
-export function fieldOf(element: Element): Element {
+function fieldOf(element: Element): Element {
   if (element instanceof HTMLLabelElement && element.control) return element.control;
   if (kindOf(element)) return element;
   const editor = ancestry(element).find(isEditingHost);
@@ -139,58 +140,6 @@ export function planFill(element: Element, action: number, value: string, mode: 
   };
 }
 
-/** Focuses the element, if there is one. Describes what has the focus, with its window if that is a frame. */
-export function focus(element: Element | null, action: number): WithReferences<string> {
-  watch(element ?? focusedElement(), action);
-  if (element) takeFocus(element);
-  const holder = focusedElement();
-  const described = holder && holder !== document.body ? describe(holder) : "";
-  return new WithReferences(described, holder instanceof HTMLIFrameElement ? [holder.contentWindow] : []);
-}
-
-/** Fails unless the element, or the control that stands for it, gets the focus. Keys would go astray otherwise. */
-function takeFocus(element: Element): void {
-  requireEnabled(element);
-  const hasFocus = () => contains(element, focusedElement() ?? document.documentElement);
-  announcingFocus(() => {
-    if (!hasFocus()) focusInView(element);
-    if (!hasFocus() && shadowOf(element)) focusInView(queryAll("input, textarea, select, button, [tabindex]", element).find(isVisible));
-    if (element === document.body) (focusedElement() as HTMLElement | null)?.blur();
-  });
-  const label = element instanceof HTMLLabelElement && element.control === focusedElement();
-  if (hasFocus() || label || element === document.body) return;
-  const holder = focusedElement();
-  throw obstacle(element, "does not take the keyboard focus", holder && holder !== document.body ? `the focus is on ${describe(holder)}` : whyInvisible(element));
-}
-
-/** Forms validate on focus events, which Firefox withholds in a background tab of a person's browser. */
-export function announcingFocus(move: () => void): void {
-  const from = focusedElement();
-  const listening = new AbortController();
-  for (const type of ["focus", "blur"]) addEventListener(type, () => listening.abort(), { capture: true, signal: listening.signal });
-  move();
-  const to = focusedElement();
-  const announced = listening.signal.aborted || document.hasFocus();
-  listening.abort();
-  if (announced || from === to) return;
-  const fire = (target: Element | null, type: string, bubbles: boolean, relatedTarget: Element | null) =>
-    target !== document.body && target?.dispatchEvent(new FocusEvent(type, { bubbles, composed: true, relatedTarget }));
-  fire(from, "blur", false, to);
-  fire(from, "focusout", true, to);
-  fire(to, "focus", false, from);
-  fire(to, "focusin", true, from);
-}
-
-/** Takes the focus out of a field, and says whether it was there. Many fields commit, correct or drop their text only then. */
-export async function leave(field: Element, comeBack = false): Promise<boolean> {
-  const focused = focusedElement();
-  if (!(focused instanceof HTMLElement) || !contains(field, focused)) return false;
-  announcingFocus(() => focused.blur());
-  await Promise.resolve(); // frameworks render in a microtask
-  if (comeBack) announcingFocus(() => focusInView(focused));
-  return true;
-}
-
 /** Focuses a field and selects all that it holds, or puts the caret after it. */
 export function selectContents(field: Element, append: boolean): void {
   takeFocus(field);
@@ -248,27 +197,4 @@ export function readBack(field: Element, checked: boolean | null): string {
   if (held.length === 1 && value.length > 1 && boxesFrom(field, value.length).map((box) => box.value).join("") === value) return "";
   if (!sameValue(field, held, value)) throw refuseValue(field, "did not keep the value: the page changed or refused it");
   return squash(held) === squash(value) ? "" : shownValue(field, held);
-}
-
-/** Returns the file input that the element is, labels or holds. Otherwise only a click can tell. */
-export function fileInputOf(element: Element, action: number): WithReferences<string> {
-  const own = element instanceof HTMLLabelElement ? element.control : element;
-  const inputs = own?.matches("input[type=file]") ? [own] : queryAll("input[type=file]", element);
-  if (inputs.length !== 1) {
-    if (FIELD_ROLES.has(roleOf(element))) throw new Failure("invalid", "is not a file input", describe(element));
-    return new WithReferences("", []);
-  }
-  requireEnabled(inputs[0]);
-  watch(element, action);
-  return new WithReferences(describe(inputs[0]), inputs);
-}
-
-/** Chooses files that Firefox cannot read from disk. */
-export function putFiles(files: { name: string; type: string; base64: string }[], input: HTMLInputElement): void {
-  if (files.length > 1 && !input.multiple) throw new Failure("invalid", "The file input takes only one file", describe(input));
-  const transfer = new DataTransfer();
-  for (const { name, type, base64 } of files) transfer.items.add(new File([Uint8Array.fromBase64(base64)], name, { type }));
-  input.files = transfer.files;
-  input.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
-  input.dispatchEvent(new Event("change", { bubbles: true }));
 }

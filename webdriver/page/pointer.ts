@@ -1,8 +1,9 @@
 // Finding the point at which a real pointer reaches an element.
 import { describe, isDisabled, labelsOf } from "./aria";
 import { watch } from "./changes";
-import { announcingFocus } from "./fields";
-import { contentOrigin, type Point } from "./geometry";
+import { announcingFocus } from "./focus";
+import { contentOrigin, viewportScroller, type Point } from "./geometry";
+import { guard } from "./guard";
 import { refOf } from "./refs";
 import { Failure } from "./runtime";
 import { bringIntoView } from "./scroll";
@@ -12,7 +13,8 @@ import { boxesOf, isVisible, standInFor, whyInvisible } from "./visibility";
 // Each attempt scrolls another way, to get clear of sticky bars.
 const ALIGNMENTS = [0.5, 1, 0];
 const POPUP_GAP = 30;
-const SAMPLES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]];
+/** Where in a box the pointer is tried, as shares of its size. */
+export const SAMPLES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]];
 
 interface Aim {
   action: number;
@@ -53,7 +55,8 @@ function surfaceOf(element: Element): Element {
   throw obstacle(element, `is not visible: ${reason}`);
 }
 
-function reaches(hit: Element | null, element: Element): boolean {
+/** Whether a click on `hit` counts as one on the element. */
+export function reaches(hit: Element | null, element: Element): boolean {
   if (!hit) return false;
   if (contains(element, hit) || hit.closest("label")?.control === element) return true;
   // Text slotted into a component is hit as its host.
@@ -65,7 +68,7 @@ function takesPointer(element: Element): boolean {
 }
 
 function candidatePoints(element: Element, offset: Point | null): Point[] {
-  const { clientWidth, clientHeight } = document.scrollingElement ?? document.documentElement;
+  const { clientWidth, clientHeight } = viewportScroller();
   const inView = ({ x, y }: Point) => x >= 0 && y >= 0 && x < clientWidth && y < clientHeight;
   if (offset) {
     const box = element.getBoundingClientRect();
@@ -181,36 +184,4 @@ export function aimThroughFrame(inner: Point, attempt: number, frame: Element): 
   }
   if (hit === frame) return point;
   throw hit ? coveredBy(frame, hit) : obstacle(frame, "cannot be scrolled into view");
-}
-
-const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
-const GUARD_LIFE_MS = 3000;
-
-let guarded: { element: Element; since: number; hit?: Element | null; missed?: boolean } | undefined;
-
-/** The page can move between aiming and pressing. A press that lands on something else is swallowed whole. */
-function guard(element: Element): void {
-  guarded = { element, since: performance.now() };
-  for (const type of PRESS_EVENTS) addEventListener(type, checkPress, true);
-}
-
-function checkPress(event: Event): void {
-  if (!guarded || !event.isTrusted || !(event instanceof MouseEvent)) return;
-  if (guarded.missed === undefined) {
-    if (performance.now() - guarded.since > GUARD_LIFE_MS) return;
-    guarded.hit = hitTest(event.clientX, event.clientY);
-    guarded.missed = !reaches(guarded.hit, guarded.element);
-  }
-  if (!guarded.missed) return;
-  event.preventDefault();
-  event.stopImmediatePropagation();
-}
-
-/** Ends the guard, and fails if it swallowed the press. */
-export function missed(): void {
-  const press = guarded;
-  guarded = undefined;
-  for (const type of PRESS_EVENTS) removeEventListener(type, checkPress, true);
-  if (!press?.missed) return;
-  throw obstacle(press.element, "moved or was covered as the pointer arrived", press.hit ? `under the pointer: ${describe(press.hit)}` : "");
 }

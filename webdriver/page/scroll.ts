@@ -45,6 +45,7 @@ export function focusInView(element: Element | undefined): void {
   element.focus({ preventScroll: true });
 }
 
+/** Gives up after a moment, since a background tab may draw no frames. */
 export function nextFrame(): Promise<unknown> {
   return new Promise((done) => {
     requestAnimationFrame(done);

@@ -1,0 +1,31 @@
+package devtools
+
+import (
+	"context"
+	_ "embed"
+
+	"mcp-server-webdriver/webdriver"
+)
+
+//go:embed page/dist/symptoms.js
+var symptomsSource string
+
+var symptomsScript = webdriver.NewScript("symptoms", symptomsSource)
+
+// symptom has no text if the page looks well, or cannot be asked.
+func (l *locator) symptom() Finding {
+	ctx, cancel := context.WithTimeout(l.ctx, symptomPatience)
+	defer cancel()
+	var seen struct {
+		Overlay string
+		Blank   bool
+	}
+	switch {
+	case l.tab.Dialog() != nil || l.tab.Call(ctx, symptomsScript.Func("symptoms"), &seen) != nil:
+	case seen.Overlay != "":
+		return Finding{Kind: ErrorOverlay, Count: 1, Text: "The dev server shows an error overlay: " + l.recorder.showStart(seen.Overlay, maxFindingText)}
+	case seen.Blank:
+		return Finding{Kind: BlankPage, Count: 1, Text: "The page is blank"}
+	}
+	return Finding{}
+}

@@ -1,0 +1,107 @@
+package webdriver
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+// watchPatience is short because Firefox waits for the page, which may be stuck.
+const watchPatience = time.Second
+
+// isWatchEvent tells the events that slow a page, and that an attached browser sends only for watched tabs.
+func isWatchEvent(event string) bool {
+	return event == bidi.EntryAdded || strings.HasPrefix(event, "network.")
+}
+
+// Watch starts the console and network events of a person's tab. All other tabs have them from the start.
+// Firefox tells the page's earlier console entries too, but not its earlier requests.
+func (t *Tab) Watch(ctx context.Context) {
+	if !t.IsPersons() {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, watchPatience)
+	defer cancel()
+	go func() { defer cancel(); _ = t.subscribe(t.life) }() // the next call tries again
+	<-ctx.Done()
+}
+
+func (t *Tab) subscribe(ctx context.Context) error {
+	t.subscribing.Lock()
+	defer t.subscribing.Unlock()
+	if guarded(t.owner, &t.adoption).subscription != "" {
+		return nil
+	}
+	events := slices.DeleteFunc(bidi.KnownEvents(), func(event string) bool { return !isWatchEvent(event) })
+	var made struct{ Subscription string }
+	err := t.owner.Command(ctx, "session.subscribe", bidi.Params{"events": events, "contexts": []string{t.id}}, &made)
+	t.owner.locked(func() { t.adoption.subscription = made.Subscription })
+	return err
+}
+
+// adoption is what has been set up for one tab alone.
+type adoption struct {
+	subscription string
+	intercept    string
+	scripts      []string
+}
+
+// adopt applies to one tab of a person's browser what other browsers have for all tabs.
+func (t *Tab) adopt(ctx context.Context) error {
+	b := t.owner
+	var a adoption
+	b.locked(func() { t.persons = false })
+	defer b.locked(func() { t.adoption.intercept, t.adoption.scripts = a.intercept, a.scripts })
+	// Together, since a pop-up is loading already.
+	var steps errgroup.Group
+	steps.Go(func() error { return t.subscribe(ctx) })
+	steps.Go(func() (err error) {
+		a.intercept, err = b.intercept(ctx, t.id)
+		return err
+	})
+	if err := steps.Wait(); err != nil {
+		return err
+	}
+	for _, fn := range guarded(b, &b.preloads) {
+		var added struct{ Script string }
+		params := fn.preloading()
+		params["contexts"] = []string{t.id}
+		if err := b.Command(ctx, "script.addPreloadScript", params, &added); err != nil {
+			return err
+		}
+		a.scripts = append(a.scripts, added.Script)
+	}
+	if b.options.Viewport == (Size{}) {
+		return nil
+	}
+	return t.SetViewport(ctx, b.options.Viewport)
+}
+
+// HandOver makes a tab of an attached browser one of the person's own, and undoes
+// all that was set up for it. A tab that is stuck is closed instead.
+func (t *Tab) HandOver(ctx context.Context) error {
+	b := t.owner
+	if err := t.Command(ctx, "script.evaluate", t.probe(), nil); errors.Is(err, ErrStuck) {
+		return t.Close(ctx)
+	}
+	_, err := t.RemoveMocks(ctx, "")
+	err = errors.Join(err, t.Emulate(ctx, Emulation{}.Only()), t.FollowWindow(ctx))
+	var a adoption
+	b.locked(func() { a, t.adoption, t.persons, t.dismissDialogs = t.adoption, adoption{}, true, false })
+	if a.intercept != "" {
+		err = errors.Join(err, b.Command(ctx, "network.removeIntercept", bidi.Params{"intercept": a.intercept}, nil))
+	}
+	for _, script := range a.scripts {
+		err = errors.Join(err, b.Command(ctx, "script.removePreloadScript", bidi.Params{"script": script}, nil))
+	}
+	if a.subscription != "" {
+		err = errors.Join(err, b.Command(ctx, "session.unsubscribe", bidi.Params{"subscriptions": []string{a.subscription}}, nil))
+	}
+	return err
+}

@@ -1,0 +1,75 @@
+// Two outlines, told as the lines that came, went and moved.
+import { FRAME_MARK, Outline } from "./outline";
+import { squash, truncate } from "./strings";
+import { ancestry } from "./tree";
+
+// Outlining more than this for every action would be felt. On a larger page only
+// the target's surroundings are compared, and elsewhere only what was added or removed.
+const MAX_COMPARED_ELEMENTS = 2500;
+const MAX_LINES = 30;
+const MAX_LINE_LENGTH = 300;
+
+export const isSmall = (element: Element) => element.getElementsByTagName("*").length <= MAX_COMPARED_ELEMENTS;
+
+export function changesIn(before: string[], after: string[], recordsElsewhere: MutationRecord[]): string[] {
+  const elsewhere = changesElsewhere(recordsElsewhere);
+  const added = [...missingFrom(before, after), ...elsewhere.added];
+  // A control that only changed state is told once, as it is now.
+  const stillThere = new Set(added.flatMap(refsOn));
+  const removed = [...missingFrom(after, before), ...elsewhere.removed].filter(
+    (line) => !refsOn(line).length || !refsOn(line).every((ref) => stillThere.has(ref)),
+  );
+  const changes = [...summarised("+", added, MAX_LINES), ...summarised("-", removed, MAX_LINES / 6)];
+  return changes.length || !isReordered(before, after) ? changes : ["new order:", ...summarised("~", moved(before, after), MAX_LINES)];
+}
+
+function refsOn(line: string): string[] {
+  return line.match(/\ufdd0\d+\ufdd1/g) ?? [];
+}
+
+/** Gives the lines that `known` lacks, counting repeats. */
+export function missingFrom(known: string[], lines: string[]): string[] {
+  const counts = new Map<string, number>();
+  for (const line of known) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return lines.filter((line) => {
+    const left = counts.get(line) ?? 0;
+    counts.set(line, left - 1);
+    return left <= 0;
+  });
+}
+
+function isReordered(before: string[], after: string[]): boolean {
+  return after.some((line, i) => line !== before[i]);
+}
+
+function moved(before: string[], after: string[]): string[] {
+  const differs = (line: string, i: number) => line !== before[i];
+  return after.slice(after.findIndex(differs), after.findLastIndex(differs) + 1);
+}
+
+function changesElsewhere(records: MutationRecord[]): { added: string[]; removed: string[] } {
+  const shown = new Set<Element>();
+  const removed: string[] = [];
+  for (const record of records) {
+    const hasNewText = record.type === "characterData" || [...record.addedNodes].some((node) => node instanceof Text && node.data.trim());
+    const mayHaveOpened = /^(hidden|open)$/.test(record.attributeName ?? "") || (record.attributeName && floats(record.target as Element));
+    const target = record.target instanceof Element ? record.target : record.target.parentElement;
+    if (target && (hasNewText || mayHaveOpened)) shown.add(target);
+    for (const node of record.addedNodes) if (node instanceof Element) shown.add(node);
+    for (const node of record.removedNodes) {
+      if (node instanceof Element && !node.isConnected && !node.matches("script, style")) removed.push(squash(node.textContent));
+    }
+  }
+  const outermost = [...shown].filter((element) => element.isConnected && !ancestry(element).slice(1).some((at) => shown.has(at)));
+  const added = outermost.flatMap((element) => (isSmall(element) ? new Outline(element).lines : ["(a large part of the page)"]));
+  return { added, removed: removed.filter(Boolean) };
+}
+
+function floats(element: Element): boolean {
+  return element.matches("[role=dialog], [role=alertdialog], [role=alert], [role=menu], [role=listbox]") || getComputedStyle(element).position === "fixed";
+}
+
+function summarised(sign: string, lines: string[], limit: number): string[] {
+  const shown = lines.slice(0, limit).map((line) => `${sign} ${truncate(line.split(FRAME_MARK)[0], MAX_LINE_LENGTH).replace(/\ufdd0\d*…$/, "…")}`);
+  return lines.length > limit ? [...shown, `${sign} and ${lines.length - limit} more lines`] : shown;
+}

@@ -1,0 +1,60 @@
+// Moving the keyboard focus.
+import { describe } from "./aria";
+import { watch } from "./changes";
+import { obstacle, requireEnabled } from "./pointer";
+import { WithReferences } from "./runtime";
+import { focusInView } from "./scroll";
+import { contains, focusedElement, queryAll, shadowOf } from "./tree";
+import { isVisible, whyInvisible } from "./visibility";
+
+/** Focuses the element, if there is one. Describes what has the focus, with its window if that is a frame. */
+export function focus(element: Element | null, action: number): WithReferences<string> {
+  watch(element ?? focusedElement(), action);
+  if (element) takeFocus(element);
+  const holder = focusedElement();
+  const described = holder && holder !== document.body ? describe(holder) : "";
+  return new WithReferences(described, holder instanceof HTMLIFrameElement ? [holder.contentWindow] : []);
+}
+
+/** Fails unless the element, or the control that stands for it, gets the focus. Keys would go astray otherwise. */
+export function takeFocus(element: Element): void {
+  requireEnabled(element);
+  const hasFocus = () => contains(element, focusedElement() ?? document.documentElement);
+  announcingFocus(() => {
+    if (!hasFocus()) focusInView(element);
+    if (!hasFocus() && shadowOf(element)) focusInView(queryAll("input, textarea, select, button, [tabindex]", element).find(isVisible));
+    if (element === document.body) (focusedElement() as HTMLElement | null)?.blur();
+  });
+  const label = element instanceof HTMLLabelElement && element.control === focusedElement();
+  if (hasFocus() || label || element === document.body) return;
+  const holder = focusedElement();
+  throw obstacle(element, "does not take the keyboard focus", holder && holder !== document.body ? `the focus is on ${describe(holder)}` : whyInvisible(element));
+}
+
+/** Forms validate on focus events, which Firefox withholds in a background tab of a person's browser. */
+export function announcingFocus(move: () => void): void {
+  const from = focusedElement();
+  const listening = new AbortController();
+  for (const type of ["focus", "blur"]) addEventListener(type, () => listening.abort(), { capture: true, signal: listening.signal });
+  move();
+  const to = focusedElement();
+  const announced = listening.signal.aborted || document.hasFocus();
+  listening.abort();
+  if (announced || from === to) return;
+  const fire = (target: Element | null, type: string, bubbles: boolean, relatedTarget: Element | null) =>
+    target !== document.body && target?.dispatchEvent(new FocusEvent(type, { bubbles, composed: true, relatedTarget }));
+  fire(from, "blur", false, to);
+  fire(from, "focusout", true, to);
+  fire(to, "focus", false, from);
+  fire(to, "focusin", true, from);
+}
+
+/** Takes the focus out of a field, and says whether it was there. Many fields commit, correct or drop their text only then. */
+export async function leave(field: Element, comeBack = false): Promise<boolean> {
+  const focused = focusedElement();
+  if (!(focused instanceof HTMLElement) || !contains(field, focused)) return false;
+  announcingFocus(() => focused.blur());
+  await Promise.resolve(); // frameworks render in a microtask
+  if (comeBack) announcingFocus(() => focusInView(focused));
+  return true;
+}

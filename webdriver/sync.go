@@ -1,0 +1,78 @@
+package webdriver
+
+import (
+	"context"
+	"time"
+)
+
+// await blocks until ready, which runs under the lock after every event, gives
+// a time that has passed. That is the zero time when there is nothing to wait for.
+func (b *Browser) await(ctx context.Context, ready func() time.Time) error {
+	for {
+		b.mu.Lock()
+		wait := time.Until(ready())
+		if b.changed == nil {
+			b.changed = make(chan struct{})
+		}
+		changed := b.changed
+		b.mu.Unlock()
+		if wait <= 0 {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-b.life.Done():
+			return context.Cause(b.life)
+		}
+	}
+}
+
+func (b *Browser) announceChange() {
+	if b.changed != nil {
+		close(b.changed)
+		b.changed = nil
+	}
+}
+
+func (b *Browser) tick() uint64 {
+	b.clock++
+	return b.clock
+}
+
+func (b *Browser) locked(f func()) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	f()
+}
+
+// guarded reads state that the browser's lock guards.
+func guarded[T any](b *Browser, state *T) T {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return *state
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// until derives a context that also ends with life, and for the same cause.
+func until(ctx, life context.Context) (context.Context, context.CancelCauseFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	if life.Err() != nil {
+		cancel(context.Cause(life))
+	}
+	stop := context.AfterFunc(life, func() { cancel(context.Cause(life)) })
+	return ctx, func(cause error) {
+		stop()
+		cancel(cause)
+	}
+}
