@@ -5,6 +5,7 @@ package tests
 import (
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 )
 
@@ -13,7 +14,7 @@ func TestACrashedTabRecovers(t *testing.T) {
 	s := start(t)
 	s.ok("browser_open", args{"url": serve(t, pages{"/": "Alive"}).URL})
 	s.ok("browser_open", args{"url": serve(t, pages{"/": "Alive"}).URL, "new_tab": true})
-	s.kill(isContentProcess)
+	s.signal(syscall.SIGKILL, isContentProcess)
 	for _, tab := range []string{"t1", "t2"} { // in the background, and in front
 		eventually(t, "the crash is told", func() bool {
 			return strings.Contains(s.call("browser_snapshot", args{"tab": tab}).text, tab+" has crashed")
@@ -35,7 +36,7 @@ func TestAKilledFirefoxIsStartedAgainOnce(t *testing.T) {
 		s.call("browser_navigate", args{"url": "/held"}).has("Firefox ended", "tabs and logins are gone")
 	})
 	eventually(t, "the call is waiting", func() bool { return len(site.requests("GET /held")) > 0 })
-	s.kill(isFirefox)
+	s.signal(syscall.SIGKILL, isFirefox)
 	calls.Wait()
 
 	replies := make([]string, 4)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -42,6 +43,21 @@ func TestPollingStreamsAndAnimationsAreNotWaitedFor(t *testing.T) {
 	seen := len(site.requests("GET /poll"))
 	eventually(t, "the page has polled by itself", func() bool { return len(site.requests("GET /poll")) > seen+3 })
 	s.click("button").has(`+ button "Pressed"`).lacks("pending")
+}
+
+// A long garbage collection halts Firefox's main process, as the signal does here.
+func TestAPauseOfFirefoxIsNotBlamedOnThePage(t *testing.T) {
+	t.Parallel()
+	s := browse(t, serve(t, pages{"/": "Busy"}).URL)
+	var call sync.WaitGroup
+	call.Go(func() {
+		s.call("browser_execute_js", args{"script": "for (const end = Date.now() + 3000; Date.now() < end;); return 'finished'"}).has("finished")
+	})
+	time.Sleep(2 * time.Second)
+	s.signal(syscall.SIGSTOP, isFirefox)
+	time.Sleep(4 * time.Second)
+	s.signal(syscall.SIGCONT, isFirefox)
+	call.Wait()
 }
 
 func TestAStuckTabHoldsUpNothingElse(t *testing.T) {

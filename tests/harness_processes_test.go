@@ -46,18 +46,18 @@ func eventually(t testing.TB, what string, holds func() bool) {
 	}
 }
 
-// kill ends those of the server's processes whose command line matches.
-func (s *server) kill(matches func(command string) bool) {
+// signal signals those of the server's processes whose command line matches.
+func (s *server) signal(signal syscall.Signal, matches func(command string) bool) {
 	s.t.Helper()
-	killed := 0
+	signalled := 0
 	for _, p := range s.processes() {
 		if p.pid != s.cmd.Process.Pid && matches(p.command) {
-			_ = syscall.Kill(p.pid, syscall.SIGKILL)
-			killed++
+			_ = syscall.Kill(p.pid, signal)
+			signalled++
 		}
 	}
-	if killed == 0 {
-		s.t.Fatalf("nothing to kill among %v", s.processes())
+	if signalled == 0 {
+		s.t.Fatalf("nothing to signal among %v", s.processes())
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -94,6 +95,6 @@ func TestWhatADriverPrintsStaysOffStdout(t *testing.T) {
 	s := start(t, "GECKODRIVER_PATH="+driver) // a line that is not JSON would end the client
 	s.ok("browser_open", nil)
 	s.ok("browser_status", nil).has(`"geckodriver_source":"GECKODRIVER_PATH"`, `"geckodriver_version":"0.`)
-	s.kill(isGeckodriver)
+	s.signal(syscall.SIGKILL, isGeckodriver)
 	eventually(t, "a call works again", func() bool { return strings.Contains(s.call("browser_get_url", nil).text, "started again") })
 }

@@ -165,14 +165,24 @@ func (f *Frame) probe() bidi.Params {
 	return bidi.Params{"expression": "0", "target": f.sandbox(), "awaitPromise": false}
 }
 
+// answers does not hold it against the page if Firefox itself is behind, as in a flood of events or a long garbage collection.
 func (f *Frame) answers(ctx context.Context) bool {
-	// Firefox itself may be behind, as in a flood of events. The page's time begins once it has caught up.
-	_ = f.browser().Command(ctx, "session.status", nil, nil)
-	proof, cancel := context.WithTimeout(ctx, stuckProof)
-	defer cancel()
-	before := f.browser().networkEvents.Load()
-	err := f.browser().Command(proof, "script.evaluate", f.probe(), nil)
-	return !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil || f.browser().networkEvents.Load()-before > floodEvents
+	b := f.browser()
+	lag := func() time.Duration {
+		asked := time.Now()
+		_ = b.Command(ctx, "session.status", nil, nil)
+		return time.Since(asked)
+	}
+	lag() // the page's time begins once Firefox has caught up
+	before := b.networkEvents.Load()
+	proof, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	defer time.AfterFunc(stuckProof, func() {
+		_ = pause(proof, min(lag(), stuckProof))
+		giveUp(ErrStuck)
+	}).Stop()
+	err := b.Command(proof, "script.evaluate", f.probe(), nil)
+	return !errors.Is(err, ErrStuck) || ctx.Err() != nil || b.networkEvents.Load()-before > floodEvents
 }
 
 func (f *Frame) explain(err error) error {
