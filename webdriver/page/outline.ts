@@ -47,7 +47,7 @@ export class Outline {
   readonly transparent: Element[] = [];
 
   /** What is fading out counts as gone: it will be by the time anyone reads of it. */
-  private readonly leaving = new Set(animatedTo((last) => last.opacity === "0"));
+  private readonly leaving: Set<Element>;
   private line = "";
   /** The line ends in a link or an image, which a word must not run into. */
   private afterToken = false;
@@ -63,6 +63,7 @@ export class Outline {
     root: Element,
     private readonly plain = false,
   ) {
+    this.leaving = new Set(animatedTo(root, (last) => last.opacity === "0"));
     const cursor = root.parentElement ? getComputedStyle(root.parentElement).cursor : "auto";
     if (root === document.body || isVisible(root) || root.localName === "input") {
       this.element(root, { shown: true, legible: true, preformatted: false, cursor });

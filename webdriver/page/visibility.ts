@@ -91,9 +91,9 @@ function changesOf(animation: Animation): ComputedKeyframe[] {
   return animation.playState === "running" && animation.effect instanceof KeyframeEffect ? animation.effect.getKeyframes() : [];
 }
 
-/** Lists the elements whose running animation passes a test of its last frame. */
-export function animatedTo(test: (last: ComputedKeyframe) => boolean): Element[] {
-  return document.getAnimations().flatMap((animation) => {
+/** Lists the elements in a scope whose running animation passes a test of its last frame. Firefox walks the whole scope for it. */
+export function animatedTo(scope: Element, test: (last: ComputedKeyframe) => boolean): Element[] {
+  return scope.getAnimations({ subtree: true }).flatMap((animation) => {
     const [last, effect] = [changesOf(animation).at(-1), animation.effect as KeyframeEffect];
     const endsSoon = last && Number(effect.getComputedTiming().endTime) <= 1500 && effect.getTiming().direction === "normal";
     return endsSoon && effect.target && !effect.pseudoElement && test(last) ? [effect.target] : [];
