@@ -57,4 +57,12 @@ func TestTokensInVisibleFieldsAreMasked(t *testing.T) {
 		<label>Token symbol <input value=Ethereum></label><label>Order <input value=ORD-1234></label><input id=card autocomplete=cc-number>`)
 	s.snapshot().has("Ethereum", "ORD-1234", `value="[masked]"`).lacks("by-label", "by-name")
 	s.fill("#card", "4111111111111111").lacks("4111")
+
+	s = browsePage(t, `<b id=about>API token</b><input aria-labelledby=about value=t0ken-by-reference><input placeholder="API token" value=t0ken-by-placeholder>
+		<label>API token <textarea>t0ken-by-wrapping-label-0123456789</textarea></label><input name=value id=api_token value=t0ken-by-id>
+		<label>API token (required) <input value=t0ken-by-remarked-label></label><label>Signature <input value=t0ken-by-its-length></label>
+		<label>Session <input value=Spring2027></label><label>Signature <input value=Jean-Pierre-Dupont></label>
+		<label>Boarding pass <input value=BA2490></label><input type=radio name=token value=oauth2> Use oauth2`)
+	s.ok("browser_get_attribute", args{"selector": "[type=radio]", "attribute": "value"})
+	s.snapshot().has("Spring2027", "Jean-Pierre-Dupont", "BA2490", "Use oauth2").lacks("t0ken")
 }

@@ -36,14 +36,15 @@ func TestWebStorage(t *testing.T) {
 	s.ok("browser_set_storage", args{"key": "__proto__", "value": odd})
 	s.ok("browser_set_storage", args{"key": "empty", "value": "", "storage": "session"})
 	s.expectStorage(args{"key": "__proto__"}, args{"__proto__": odd})
-	s.expectStorage(args{"storage": "s"}, args{"step": "2", "empty": ""})
+	s.ok("browser_set_storage", args{"key": "length", "value": "long", "storage": "session"})
+	s.expectStorage(args{"storage": "s"}, args{"step": "2", "empty": "", "length": "long"})
 
 	s.ok("browser_clear_storage", args{"key": "theme"}).has("1 entry")
 	s.ok("browser_clear_storage", args{"key": "theme"}).has("0 entries")
 	s.fails("browser_clear_storage", args{"storage": "sqlite"}).has("session", "indexeddb")
 	s.fails("browser_set_storage", args{"storage": "cache", "key": "a", "value": "b"}).has("local")
 	s.ok("browser_clear_storage", nil).has("2 entries")
-	s.expect("[localStorage.length, sessionStorage.length]", "[0,2]")
+	s.expect("[localStorage.length, sessionStorage.length]", "[0,3]")
 
 	s.ok("browser_navigate", args{"url": "about:blank"})
 	s.fails("browser_get_storage", nil).has("no storage")

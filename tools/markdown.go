@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"regexp"
 	"strings"
 
 	"codeberg.org/readeck/go-readability/v2"
@@ -28,9 +29,28 @@ func markdown(document string, articleOnly bool) (string, error) {
 			heading = "# " + article.Title() + "\n\n"
 		}
 	}
+	hideUnclosedBrackets(root)
 	text, err := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), strikethrough.NewStrikethroughPlugin(),
 		table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal), table.WithNewlineBehavior(table.NewlineBehaviorPreserve)),
 	)).ConvertNode(root)
-	return heading + string(text), err
+	return heading + strings.ReplaceAll(string(text), hiddenBracket, "["), err
+}
+
+const hiddenBracket = "\ufdd4" // a noncharacter
+
+var bracketed = regexp.MustCompile(`\[[^][]*]?`)
+
+// hideUnclosedBrackets keeps the converter from searching the rest of the line for the end of each.
+func hideUnclosedBrackets(root *html.Node) {
+	for node := range root.Descendants() {
+		if node.Type == html.TextNode && strings.Contains(node.Data, "[") {
+			node.Data = bracketed.ReplaceAllStringFunc(node.Data, func(part string) string {
+				if strings.HasSuffix(part, "]") {
+					return part
+				}
+				return hiddenBracket + part[1:]
+			})
+		}
+	}
 }

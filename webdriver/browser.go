@@ -7,7 +7,6 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -54,8 +53,8 @@ type Options struct {
 	ProxyFailure func(url string) error
 	// OnPassword, if set, receives the values of password fields, and results show "[masked]" in their place.
 	OnPassword func(value string)
-	// OnFieldValue, if set beside OnPassword, receives each one-word value of another field that is read or filled,
-	// with the field's name and again with its label.
+	// OnFieldValue, if set beside OnPassword, receives the value of another text field that is read or filled, if that is
+	// one word of 6 to 4,096 characters. It is called for each key: the field's name, id, autocomplete and label.
 	OnFieldValue func(key, value string)
 }
 
@@ -74,8 +73,6 @@ type Browser struct {
 	session *firefox.Session
 	options Options
 	life    context.Context
-
-	networkEvents atomic.Int64 // so far
 
 	sessionChange sync.Mutex // held, as well as mu, to write sessions
 	addonUse      sync.Mutex // there is one add-on at a time

@@ -32,12 +32,9 @@ func (b *Browser) receive(raw bidi.Event) {
 	var event Event
 	var listeners []*func(Event)
 	request, isRequest := raw.Params.(*bidi.NetworkEvent)
-	if isRequest {
-		b.networkEvents.Add(1)
-		// Firefox gives the request of an <object> or <embed> the navigation of the page around it.
-		if request.Request.Destination == "object" || request.Request.Destination == "embed" {
-			request.Navigation = ""
-		}
+	// Firefox gives the request of an <object> or <embed> the navigation of the page around it.
+	if isRequest && (request.Request.Destination == "object" || request.Request.Destination == "embed") {
+		request.Navigation = ""
 	}
 	b.locked(func() {
 		if info, ok := raw.Params.(*bidi.ContextInfo); ok && raw.Method == bidi.ContextCreated {

@@ -15,8 +15,6 @@ import (
 const (
 	stuckSuspicion = time.Second
 	stuckProof     = 4 * time.Second
-	// floodEvents is how many network events in that time show that Firefox itself is behind, and with it the page's answer.
-	floodEvents = 500
 )
 
 // Frame is the top document of a tab, or an iframe.
@@ -174,15 +172,14 @@ func (f *Frame) answers(ctx context.Context) bool {
 		return time.Since(asked)
 	}
 	lag() // the page's time begins once Firefox has caught up
-	before := b.networkEvents.Load()
 	proof, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	defer time.AfterFunc(stuckProof, func() {
-		_ = pause(proof, min(lag(), stuckProof))
+		_ = pause(proof, 2*lag()) // the question and the answer each wait their turn
 		giveUp(ErrStuck)
 	}).Stop()
 	err := b.Command(proof, "script.evaluate", f.probe(), nil)
-	return !errors.Is(err, ErrStuck) || ctx.Err() != nil || b.networkEvents.Load()-before > floodEvents
+	return !errors.Is(err, ErrStuck) || ctx.Err() != nil
 }
 
 func (f *Frame) explain(err error) error {

@@ -56,6 +56,8 @@ func HasURL(part string) Condition {
 	}}
 }
 
+const maxPendingNamed = 10
+
 // Idle holds when the tab has loaded, and has had no request but streams and polling in flight for half a second.
 func Idle() Condition {
 	quietSince := time.Now()
@@ -68,7 +70,7 @@ func Idle() Condition {
 				quietSince = time.Now()
 			}
 		})
-		return time.Since(quietSince) >= idlePeriod, "pending: " + strings.Join(pending, ", "), nil
+		return time.Since(quietSince) >= idlePeriod, fmt.Sprintf("%d pending: %s", len(pending), strings.Join(pending[:min(len(pending), maxPendingNamed)], ", ")), nil
 	}}
 }
 

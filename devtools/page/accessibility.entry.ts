@@ -3,7 +3,7 @@
 import type Axe from "axe-core";
 import { elementsOf, withinPart, type Internals } from "./accessibility-part";
 
-/** What axe was loaded into, in place of a window. See accessibility.go. */
+/** What axe was loaded into, in place of a window. See accessibility_frames.go. */
 declare const axeHome: { axe: Internals };
 const { axe } = axeHome;
 

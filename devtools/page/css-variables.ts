@@ -37,7 +37,9 @@ export function variables(_page: null, prefix: string) {
           const pseudo = /^::(before|after)$/.test(selector.at(-1)!) ? selector.pop() : "";
           const [key, text] = [keyOf(selector), selector.join("") || ANY_KEY];
           const isSet = (element: Element) => matches(element, text) && names.some((name) => getComputedStyle(element, pseudo).getPropertyValue(name));
-          const element = (index ??= elementsByKey(root)).get(key)?.find(isSet);
+          const byKey = (index ??= elementsByKey(root));
+          if (selector.some((token) => /^[.#]/.test(token) && !byKey.has(token.toLowerCase()))) continue;
+          const element = byKey.get(key)?.find(isSet);
           if (element) read(element, names.filter(isWanted), pseudo);
         }
       }

@@ -55,9 +55,14 @@ func wordSet(words string) map[string]bool {
 	return set
 }
 
-// classify splits a key into words, at punctuation, digits and changes of case,
-// and looks them up.
 func classify(key string) kind {
+	k, _ := classifyWords(key)
+	return k
+}
+
+// classifyWords splits a key into words, at punctuation, digits and changes of case,
+// and looks them up. It also reports whether one of secretWords decided.
+func classifyWords(key string) (kind, bool) {
 	key = key[max(0, len(key)-maxKeyLength):]
 	var buffer [maxKeyLength]byte
 	letters := buffer[:0]
@@ -79,13 +84,13 @@ func classify(key string) kind {
 	}
 	switch word := letters[last:]; {
 	case string(letters) == "setcookie":
-		return setCookie
+		return setCookie, false
 	case named && !describingWords[string(word)]:
-		return secret
+		return secret, true
 	case urlWords[string(letters)]:
-		return doubtfulInURL
+		return doubtfulInURL, false
 	default:
-		return lastWords[string(word)]
+		return lastWords[string(word)], false
 	}
 }
 

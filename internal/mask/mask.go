@@ -92,8 +92,11 @@ func (m *Masker) Learn(name, value string) {
 }
 
 // LearnField remembers a field's value if its name or label is secret-like and the value looks like a token.
+// Labels are prose, so one that only ends in such a word, as "Boarding pass" does, needs a long token.
 func (m *Masker) LearnField(key, value string) {
-	if m != nil && classify(key) >= doubtful && isOpaque(value) {
+	kind, named := classifyWords(key)
+	isLong := len(value) >= longToken && strings.ContainsAny(value, "0123456789")
+	if m != nil && isOpaque(value) && (named || kind >= doubtful && isLong) {
 		m.learn(value)
 	}
 }

@@ -107,12 +107,12 @@ func (s *Session) leaveStartPage(ctx context.Context) error {
 }
 
 func (s *Session) startTemporary(ctx context.Context, run runDir, o Options) (*process, error) {
-	o.Prefs = merged(drivenPrefs, disposablePrefs, temporaryPrefs, o.Prefs)
+	stylesheets := map[string]any{"toolkit.legacyUserProfileCustomizations.stylesheets": !o.Headed}
+	o.Prefs = merged(drivenPrefs, disposablePrefs, temporaryPrefs, stylesheets, o.Prefs)
 	if !o.Headed {
 		if err := hideToolbars(run.profile()); err != nil {
 			return nil, err
 		}
-		o.Prefs["toolkit.legacyUserProfileCustomizations.stylesheets"] = true
 	}
 	// The template may be a newer build's, if Firefox was replaced by an older one.
 	return s.start(ctx, plan{Options: o, run: run, profile: run.profile(), args: []string{"--allow-downgrade", startPage}})

@@ -1,6 +1,7 @@
 // Roles, names and states, as Firefox gives them to assistive technology.
 import { computeAccessibleName, getRole } from "dom-accessibility-api";
 import { refOf } from "./refs";
+import { oncePerCall } from "./remember";
 import { shownValue } from "./secrets";
 import { quote, squash, truncate } from "./strings";
 import { ancestry, childrenOf } from "./tree";
@@ -30,18 +31,11 @@ export function isControl(element: Element): boolean {
   return isControlRole(roleOf(element));
 }
 
-let labelIndex = new WeakMap<Node, Map<Element | null, HTMLLabelElement[]>>();
-
-export function forgetLabels(): void {
-  labelIndex = new WeakMap();
-}
+const labelsByControl = oncePerCall((root: Document | ShadowRoot) => Map.groupBy(root.querySelectorAll("label"), (label): Element | null => label.control));
 
 /** Stands in for `labels`, which walks the whole document for each control. */
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  const root = element.getRootNode() as Document | ShadowRoot;
-  let index = labelIndex.get(root);
-  if (!index) labelIndex.set(root, (index = Map.groupBy(root.querySelectorAll("label"), (label) => label.control)));
-  return index.get(element) ?? [];
+  return labelsByControl(element.getRootNode() as Document | ShadowRoot).get(element) ?? [];
 }
 
 // The name library reads `labels`. Only this sandbox sees the replacement.

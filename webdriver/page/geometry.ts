@@ -36,9 +36,18 @@ let stretching: Animation | undefined;
 /** Firefox pictures no more than the root's box holds. In quirks mode that can be less than the page, so this stretches it, and says whether it had to. */
 export function stretchRoot(): boolean {
   const [root, page] = [document.documentElement, viewportScroller()];
-  if (root.scrollHeight >= page.scrollHeight) return false;
-  stretching = root.animate({ minHeight: `${page.scrollHeight}px` }, { fill: "forwards" });
+  const taller = root.scrollHeight < page.scrollHeight && { minHeight: `${page.scrollHeight}px` };
+  const wider = root.scrollWidth < page.scrollWidth && paddedBy(root, page.scrollWidth - root.offsetWidth);
+  if (!taller && !wider) return false;
+  stretching = root.animate({ ...taller, ...wider }, { fill: "forwards" });
   return true;
+}
+
+/** Gives the style that widens a box to the right, and leaves its content where it is. */
+function paddedBy(element: HTMLElement, extra: number) {
+  const { marginLeft, marginRight, paddingRight, boxSizing, width } = getComputedStyle(element);
+  const minWidth = boxSizing === "border-box" ? `calc(${width} + ${extra}px)` : width;
+  return { minWidth, marginLeft, marginRight: `calc(${marginRight} - ${extra}px)`, paddingRight: `calc(${paddingRight} + ${extra}px)` };
 }
 
 export function releaseRoot(): void {

@@ -58,10 +58,11 @@ export class Outline {
   /** Above zero inside a control with a role, whose parts are not clickable in their own right. */
   private insideControl = 0;
 
-  /** A plain outline has only the text. */
+  /** A plain outline has only the text. It ends soon after `wanted` characters. */
   constructor(
     root: Element,
     private readonly plain = false,
+    private wanted = Infinity,
   ) {
     this.leaving = new Set(animatedTo(root, (last) => last.opacity === "0"));
     const cursor = root.parentElement ? getComputedStyle(root.parentElement).cursor : "auto";
@@ -96,6 +97,7 @@ export class Outline {
     if (text !== " " && typeof from.legible === "function") from.legible = from.legible();
     if (!from.shown || !from.legible) return void this.oddities++;
     if (this.muted) return;
+    this.wanted -= text.trim().length;
     if (this.afterToken && this.line && /^[\p{L}\p{N}]/u.test(data)) this.line += " ";
     this.afterToken = false;
     if (from.preformatted) {
@@ -117,7 +119,7 @@ export class Outline {
     if (assigned.length) return;
     if (tag === "details" && !element.hasAttribute("open")) from = { ...from, legible: false };
     const before = this.lines.length + this.line.length;
-    for (let node = firstChild(shadow ?? element); node; node = nextSibling(node)) this.node(node, from);
+    for (let node = firstChild(shadow ?? element); node && this.wanted >= 0; node = nextSibling(node)) this.node(node, from);
     if (shadow) this.oddities++;
     else if (tag.includes("-") || before === this.lines.length + this.line.length) suspectIfLikelyHost(element, tag);
   }

@@ -12,8 +12,8 @@ export function location(): { url: string; title: string } {
   return { url: window.location.href, title: document.title };
 }
 
-export function text(element: Element | null): string {
-  return new Outline(element ?? pageRoot(), true).lines.join("\n");
+export function text(element: Element | null, wanted = Infinity): string {
+  return new Outline(element ?? pageRoot(), true, wanted).lines.join("\n");
 }
 
 export function source(): string {
@@ -35,13 +35,15 @@ export function attribute(element: Element, name: string): string {
   return written ?? (typeof property === "string" || typeof property === "number" ? String(property) : "");
 }
 
+const LISTED_TEXT = 200;
+
 /** Describes the first matches, and counts them all. */
 export function list(target: Target, limit: number) {
   const found = findAll(target);
   const elements = found.slice(0, limit).map((element) => ({
     ref: refOf(element),
     tag: element.localName,
-    text: truncate(text(element), 200),
+    text: truncate(text(element, LISTED_TEXT), LISTED_TEXT),
     id: element.getAttribute("id") ?? "",
     class: element.getAttribute("class") ?? "",
     href: attribute(element, "href"),

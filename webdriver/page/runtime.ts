@@ -1,6 +1,6 @@
 // The page's end of a call from Go. See script.go for the other end.
-import { forgetLabels } from "./aria";
 import { documentId, refCount } from "./refs";
+import { forgetAll } from "./remember";
 import { hideSecrets, takeSecrets } from "./secrets";
 import { resolve, type Target } from "./selectors";
 import { takeSuspectedHosts } from "./tree";
@@ -40,7 +40,7 @@ function revive(arg: unknown): unknown {
 export async function invoke(script: Record<string, (...args: unknown[]) => unknown>, json: string, nodes: Node[]) {
   const request: Request = JSON.parse(json);
   hideSecrets(request.hideSecrets);
-  forgetLabels();
+  forgetAll();
   let value: unknown, failure: Failure | undefined;
   let references: unknown[] = [];
   try {

@@ -1,8 +1,9 @@
-import { labelsOf } from "./aria";
+import { nameOf } from "./aria";
 
 const MASKED = "[masked]";
 /** A longer label is a sentence, which may only mention a secret. */
 const MAX_KEY_LENGTH = 32;
+const MAY_HOLD_TOKEN = "textarea, input:not([type=email], [type=search], [type=radio], [type=checkbox], [type=button], [type=submit], [type=reset], [type=file])";
 
 let hiding = false;
 const found = new Set<string>();
@@ -26,7 +27,7 @@ export function isPasswordField(element: Element): boolean {
 export function shownValue(field: Element, value: string): string {
   if (!hiding || !value) return value;
   if (!isPasswordField(field)) {
-    if (/^\S{6,4096}$/.test(value) && field.matches("input:not([type=email], [type=search]), textarea")) named.push(...keysOf(field).map((key) => ({ key, value })));
+    if (/^\S{6,4096}$/.test(value) && field.matches(MAY_HOLD_TOKEN)) named.push(...keysOf(field).map((key) => ({ key, value })));
     return value;
   }
   found.add(value);
@@ -35,7 +36,8 @@ export function shownValue(field: Element, value: string): string {
 
 /** Gives what a field is called. Go judges by that whether it holds a token. */
 function keysOf(field: Element): string[] {
-  const keys = [field.getAttribute("name") ?? field.id, field.getAttribute("autocomplete"), field.ariaLabel ?? labelsOf(field)[0]?.textContent];
+  const label = (nameOf(field) || field.getAttribute("placeholder"))?.replace(/\(.*/, ""); // as in "API token (required)"
+  const keys = [field.getAttribute("name"), field.id, field.getAttribute("autocomplete"), label];
   return keys.flatMap((key) => key?.trim() || []).filter((key) => key.length <= MAX_KEY_LENGTH);
 }
 

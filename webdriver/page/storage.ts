@@ -13,7 +13,9 @@ function using<T>(area: Area, use: (storage: Storage) => T): T {
 
 export function readStorage(area: Area): Record<string, string> {
   return using(area, (storage) => {
-    const keys = Array.from({ length: storage.length }, (_, i) => storage.key(i) ?? "");
+    // key(i) takes time in proportion to i. Object.keys leaves out the keys that are named like an inherited property.
+    const inherited = [Storage.prototype, Object.prototype].flatMap((prototype) => Object.getOwnPropertyNames(prototype));
+    const keys = [...Object.keys(storage), ...inherited].filter((key) => storage.getItem(key) !== null);
     return Object.fromEntries(keys.map((key) => [key, storage.getItem(key) ?? ""]));
   });
 }

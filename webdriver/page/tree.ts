@@ -1,5 +1,6 @@
 // The tree as it is rendered: through slots and shadow roots, open or closed.
 import { localName, nodeType, openShadowRoot } from "./direct";
+import { oncePerCall } from "./remember";
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 /** Holds whether the element was defined when it was probed. Being defined may give it a root. */
@@ -60,11 +61,16 @@ export function childrenOf(element: Element): Iterable<Node> {
   return (shadowOf(element) ?? element).childNodes;
 }
 
+/** Stands in for `assignedSlot`, which does not tell of a closed root's slots. */
+const slotsByNode = oncePerCall(
+  (root: ShadowRoot) => new Map([...root.querySelectorAll("slot")].flatMap((slot) => slot.assignedNodes().map((node) => [node, slot] as const))),
+);
+
 export function parentOf(node: Element | Text): Element | null {
   const parent = node.parentNode;
   if (!parent || !isElement(parent)) return parent && isShadowRoot(parent) ? parent.host : null;
-  const slots = closedRoots.get(parent)?.querySelectorAll("slot") ?? [];
-  return node.assignedSlot ?? [...slots].find((slot) => slot.assignedNodes().includes(node)) ?? parent;
+  const closed = closedRoots.get(parent);
+  return (closed ? slotsByNode(closed).get(node) : node.assignedSlot) ?? parent;
 }
 
 /** Lists the element and its ancestors, nearest first. */

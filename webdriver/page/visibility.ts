@@ -1,3 +1,4 @@
+import { oncePerCall } from "./remember";
 import { ancestry, childrenOf, parentOf } from "./tree";
 
 /** An element that is fading in counts as shown: it will be by the time anyone reads of it. */
@@ -68,6 +69,8 @@ export function whyInvisible(element: Element): string {
 }
 
 const STYLED_OVER = "input:is([type=checkbox], [type=radio], [type=file], [type=range]), select, [role=combobox]";
+/** Many fields share an ancestor, which may have a box for each line. */
+const wasVisible = oncePerCall(isVisible);
 
 /**
  * Gives the visible box that a page draws in place of a hidden field. The field is
@@ -76,7 +79,7 @@ const STYLED_OVER = "input:is([type=checkbox], [type=radio], [type=file], [type=
 export function standInFor(field: Element): Element | undefined {
   if (field.ariaHidden === "true" || !field.checkVisibility({ visibilityProperty: true })) return undefined;
   const chain = ancestry(field);
-  const depth = chain.findIndex(isVisible);
+  const depth = chain.findIndex(wasVisible);
   if (depth < 1) return undefined;
   const isAlone = depth === 1 || (depth === 2 && parentOf(field)?.childNodes.length === 1);
   const isInvited = invitesClick(getComputedStyle(chain[depth]).cursor) && getComputedStyle(chain[depth - 1]).opacity === "0";
