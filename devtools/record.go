@@ -14,9 +14,6 @@ import (
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
-// maxCollectedBytes is the largest body, as sent, that Firefox is asked to keep.
-const maxCollectedBytes = 2 << 20
-
 // Options configures a [Recorder]. The zero value hides nothing and fetches from anywhere.
 type Options struct {
 	// Client fetches source maps, and sources that Firefox no longer holds.
@@ -39,11 +36,12 @@ type Recorder struct {
 	options Options
 	sources sourceCache
 
-	mu       sync.Mutex
-	paused   bool
-	now      Cursor
-	requests int
-	tabs     map[*webdriver.Tab]*tabRecord
+	mu         sync.Mutex
+	paused     bool
+	now        Cursor
+	requests   int
+	collection collection
+	tabs       map[*webdriver.Tab]*tabRecord
 }
 
 // tabRecord is the recording of one tab. The recorder's lock guards it.
@@ -81,9 +79,7 @@ func Record(ctx context.Context, b *webdriver.Browser, o Options) (*Recorder, er
 	stop := b.Listen(r.receive)
 	steps, ctx := errgroup.WithContext(ctx)
 	steps.Go(func() error { return b.Preload(ctx, observerScript.Func("observe")) })
-	steps.Go(func() error {
-		return b.Command(ctx, "network.addDataCollector", bidi.Params{"dataTypes": []string{requestBody, responseBody}, "maxEncodedDataSize": maxCollectedBytes}, nil)
-	})
+	steps.Go(func() error { return r.collectBodies(ctx) })
 	if err := steps.Wait(); err != nil {
 		stop()
 		return nil, err
@@ -156,11 +152,15 @@ func (r *Recorder) inspect(tab *webdriver.Tab, f func(*tabRecord)) {
 }
 
 func (r *Recorder) receive(event webdriver.Event) {
-	if network, ok := event.Params.(*bidi.NetworkEvent); ok {
+	network, isNetwork := event.Params.(*bidi.NetworkEvent)
+	if isNetwork {
 		r.announceHeaders(event.Method, network)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if isNetwork {
+		r.noteBodies(event.Method, network.Request)
+	}
 	if event.Method == bidi.ContextDestroyed {
 		maps.DeleteFunc(r.tabs, func(tab *webdriver.Tab, _ *tabRecord) bool { return tab.ContextID() == event.Params.ContextID() })
 		return

@@ -8,7 +8,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
+
+	"mcp-server-webdriver/devtools"
+	"mcp-server-webdriver/webdriver"
+	"mcp-server-webdriver/webdriver/bidi"
 )
 
 // compileElsewhere builds a test file in a module of its own that imports the library, and returns what runs it.
@@ -31,6 +36,44 @@ func compileElsewhere(t *testing.T, source []byte) func(environment ...string) (
 		output, err := run.CombinedOutput()
 		eventually(t, "the test's Firefox has ended", func() bool { return len(processesMarked(run.Dir+"/")) == 0 })
 		return string(output), err == nil && strings.Contains(string(output), "--- PASS")
+	}
+}
+
+// Only the library can ask Firefox what it still holds.
+func TestFirefoxKeepsOnlyTheBodiesOfRecordedRequests(t *testing.T) {
+	t.Parallel()
+	site := serve(t, pages{
+		"/":       `<script>(async () => { for (const path of ['/failed', '/first', ...Array(2600).fill('/more')]) await (await fetch(path)).text() })()</script>`,
+		"/failed": respond(500, "text/plain", "Why"), "/first": "First", "/more": "More",
+	})
+	ctx := t.Context()
+	browser, err := webdriver.Launch(ctx, webdriver.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer browser.Close()
+	if _, err := devtools.Record(ctx, browser, devtools.Options{}); err != nil {
+		t.Fatal(err)
+	}
+	var ids sync.Map
+	browser.Listen(func(event webdriver.Event) {
+		if network, ok := event.Params.(*bidi.NetworkEvent); ok && event.Method == bidi.ResponseCompleted {
+			ids.Store(network.Request.URL, network.Request.ID)
+		}
+	})
+	isHeld := func(path string) bool {
+		id, _ := ids.Load(site.URL + path)
+		return browser.Command(ctx, "network.getData", bidi.Params{"request": id, "dataType": "response"}, nil) == nil
+	}
+	if _, err := browser.Tabs()[0].Navigate(ctx, site.URL); err != nil {
+		t.Fatal(err)
+	}
+	for _, count := range []int{650, 1300, 1950, 2600} {
+		eventually(t, "the page has made more requests", func() bool { return len(site.requests("GET /more")) >= count })
+	}
+	eventually(t, "the oldest body is released", func() bool { return !isHeld("/first") })
+	if !isHeld("/failed") {
+		t.Error("the body of a request that is still recorded was released")
 	}
 }
 

@@ -1,0 +1,68 @@
+package devtools
+
+import (
+	"context"
+	"slices"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+const (
+	// maxCollectedBytes is the largest body, as sent, that Firefox is asked to keep.
+	maxCollectedBytes = 2 << 20
+	// releaseEvery is how many bodies are collected between two releases.
+	releaseEvery = 200
+)
+
+// collection is what Firefox keeps for the recorder. Each body costs it some 60 KB until it is disowned,
+// however small, and even after Firefox's own limit has evicted its bytes.
+type collection struct {
+	collector string
+	// The recent bodies are left alone, since Firefox may still be reading them.
+	older, recent []collectedBody
+}
+
+type collectedBody struct{ request, dataType string }
+
+func (r *Recorder) collectBodies(ctx context.Context) error {
+	var added struct{ Collector string }
+	err := r.browser.Command(ctx, "network.addDataCollector", bidi.Params{"dataTypes": []string{requestBody, responseBody}, "maxEncodedDataSize": maxCollectedBytes}, &added)
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.collection.collector = added.Collector
+	return err
+}
+
+// noteBodies runs under the lock. From time to time it releases the bodies of requests that are not in the recording.
+func (r *Recorder) noteBodies(method string, request bidi.RequestData) {
+	if method != bidi.ResponseCompleted && method != bidi.FetchError {
+		return
+	}
+	c := &r.collection
+	c.recent = append(c.recent, collectedBody{request.ID, responseBody})
+	if request.BodySize > 0 {
+		c.recent = append(c.recent, collectedBody{request.ID, requestBody})
+	}
+	if len(c.recent) < releaseEvery {
+		return
+	}
+	var unwanted []collectedBody
+	kept := slices.DeleteFunc(c.older, func(body collectedBody) bool {
+		for _, t := range r.tabs {
+			if t.latestHop[body.request] != nil {
+				return false
+			}
+		}
+		unwanted = append(unwanted, body)
+		return true
+	})
+	c.older, c.recent = append(kept, c.recent...), nil
+	go r.disown(c.collector, unwanted)
+}
+
+func (r *Recorder) disown(collector string, bodies []collectedBody) {
+	for _, body := range bodies {
+		params := bidi.Params{"collector": collector, "request": body.request, "dataType": body.dataType}
+		_ = r.browser.Command(context.Background(), "network.disownData", params, nil) // Firefox did not keep every one
+	}
+}
