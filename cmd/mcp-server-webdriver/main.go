@@ -55,7 +55,7 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) 
 type usageError struct{ error }
 
 // gcPercent keeps a server that mostly waits small. Its garbage is large buffers, which are cheap to collect.
-const gcPercent = 70
+const gcPercent = 30
 
 func main() {
 	if os.Getenv("GOGC") == "" {
