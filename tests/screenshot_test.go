@@ -59,7 +59,7 @@ func TestScreenshotOfAQuirksModePageIsWhole(t *testing.T) {
 	s := browse(t, serve(t, pages{"/": respond(200, "text/html", page)}).URL)
 	s.ok("browser_screenshot", nil).picture(1280, 1500, "red")
 	s.expect("[document.compatMode, document.documentElement.offsetHeight < 100]", `["BackCompat",true]`)
-	s.ok("browser_execute_js", args{"script": "document.querySelector('div').style.width = '1500px'"})
+	s.script("document.querySelector('div').style.width = '1500px'")
 	s.ok("browser_screenshot", nil).picture(1500, 1500, "red")
 }
 

@@ -96,7 +96,7 @@ type tabAddress struct {
 
 // addressesOf counts on Firefox listing tabs in the order of their strips, as it does for add-ons.
 func (b *Browser) addressesOf(ctx context.Context, tabs []Arrangeable) ([]tabAddress, error) {
-	tree, err := b.tree(ctx)
+	tree, err := b.tabContexts(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,7 @@ func (t *Tab) IsPersons() bool { return guarded(t.owner, &t.persons) }
 // aimAtOldestWindow keeps a new tab from opening in whichever window the person
 // used last. That may be a private one, which has other cookies and storage.
 func (b *Browser) aimAtOldestWindow(ctx context.Context, creation bidi.Params) error {
-	tabs, err := b.tree(ctx) // window by window
+	tabs, err := b.tabContexts(ctx) // window by window
 	if next := slices.IndexFunc(tabs, func(tab bidi.ContextInfo) bool { return tab.ClientWindow != tabs[0].ClientWindow }); next > 0 {
 		creation["referenceContext"] = tabs[next-1].Context
 	}

@@ -9,7 +9,7 @@ import (
 
 // readTree learns of every tab and frame, and of their URLs, without asking any page.
 func (b *Browser) readTree(ctx context.Context) error {
-	tree, err := b.tree(ctx)
+	tree, err := b.tree(ctx, nil)
 	b.locked(func() {
 		for _, info := range tree {
 			b.addContext(info)
@@ -18,15 +18,20 @@ func (b *Browser) readTree(ctx context.Context) error {
 	return err
 }
 
-func (b *Browser) tree(ctx context.Context) ([]bidi.ContextInfo, error) {
+// tabContexts leaves the tabs' frames out.
+func (b *Browser) tabContexts(ctx context.Context) ([]bidi.ContextInfo, error) {
+	return b.tree(ctx, bidi.Params{"maxDepth": 0})
+}
+
+func (b *Browser) tree(ctx context.Context, params any) ([]bidi.ContextInfo, error) {
 	var tree struct{ Contexts []bidi.ContextInfo }
-	err := b.Command(ctx, "browsingContext.getTree", nil, &tree)
+	err := b.Command(ctx, "browsingContext.getTree", params, &tree)
 	return tree.Contexts, err
 }
 
 func (b *Browser) forgetVanishedTabs(ctx context.Context) error {
 	known := b.Tabs()
-	tree, err := b.tree(ctx)
+	tree, err := b.tabContexts(ctx)
 	for _, t := range known {
 		if err == nil && !slices.ContainsFunc(tree, func(info bidi.ContextInfo) bool { return info.Context == t.id }) {
 			b.locked(t.Frame.remove)
