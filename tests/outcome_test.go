@@ -47,3 +47,10 @@ func TestChangesThatFadeAreTold(t *testing.T) {
 	s.click("#shut").has("- Saved")
 	s.click("#ask").has("+ Sure?")
 }
+
+func TestFadingOutInAShadowTreeIsTold(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<div id=host><template shadowrootmode=open><p>Saved</p></template></div>
+		<button onclick="host.shadowRoot.firstChild.animate({opacity: [1, 0]}, {duration: 1400, fill: 'forwards'})">Shut</button>`)
+	s.click("button").has("- Saved")
+}

@@ -40,16 +40,6 @@ func TestAttributesFollowSelenium(t *testing.T) {
 	s.ok("browser_get_source", nil).has("<!DOCTYPE html>", `<a href="x" data-n="1">`)
 }
 
-func TestMarkdownAndArticle(t *testing.T) {
-	t.Parallel()
-	site := serve(t, pages{"/": `<title>On tea</title><nav><a href=/shop>Shop now</a></nav><article><h2>Brewing</h2>` +
-		strings.Repeat("<p>Warm the pot, measure the leaves, and let the water cool a little before you pour it over them.", 8) +
-		`<p>See <a href=/more>more</a>, in [0, 1) or [not](linked).<table><tr><th>Tea<th>Minutes<tr><td>Green<td>2</table></article><footer>Imprint</footer>`})
-	s := browse(t, site.URL)
-	s.ok("browser_get_text", args{"format": "markdown"}).has("## Brewing", "[more]("+site.URL+"/more)", `in [0, 1) or \[not](linked)`, "| Green | 2 |", "Shop now")
-	s.ok("browser_get_text", args{"format": "Article"}).has("Warm the pot").lacks("Shop now", "Imprint")
-}
-
 func TestOddCharactersStayValid(t *testing.T) {
 	t.Parallel()
 	s := browsePage(t, `<p id=p></p><script>document.title = p.textContent = 'a\ud800b' + '😀'.repeat(3000); console.error('a\ud800b')</script>`)

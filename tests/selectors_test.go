@@ -24,6 +24,32 @@ func TestSelectorForms(t *testing.T) {
 	s.fails("browser_click", args{"selector": "@e99999999"}).has("never given out")
 }
 
+func TestNestedRolesAreNamedApart(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<div role=tree><div role=treeitem id=home>Home<div role=group>
+			<div role=treeitem id=papers><b>Old</b> papers<div role=group><div role=treeitem id=letter>Letter</div></div></div></div></div></div>
+		<div role=button id=card>Card <button id=delete>Delete</button></div>`)
+	for selector, id := range map[string]string{
+		`role=treeitem[name="Home"]`: "home", `role=treeitem[name="papers"]`: "papers", `role=treeitem[name="Lett"]`: "letter",
+		`role=button[name="Card Delete"]`: "card", `role=button[name="Delete"]`: "delete",
+	} {
+		s.ok("browser_find_elements", args{"selector": selector}).has(`"id":"` + id + `"`).lacks(`"index":1`)
+	}
+}
+
+func TestClosedRootsInsideClosedRoots(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<p id=out></p><x-box id=host></x-box><script>
+		let at = host;
+		for (let i = 0; i < 30; i++) {
+			const root = at.attachShadow({mode: 'closed'});
+			root.innerHTML = '<button onclick="out.textContent = this.textContent">Level ' + i + '</button><x-box></x-box>';
+			at = root.lastChild;
+		}</script>`)
+	s.click("text=Level 29")
+	s.expect("out.textContent", `"Level 29"`)
+}
+
 func TestStaleRefsAreErrors(t *testing.T) {
 	t.Parallel()
 	s := browsePage(t, `<div id=box><button>Inner</button></div><button onclick="box.innerHTML = '<button>Inner</button>'">Swap</button>`)

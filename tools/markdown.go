@@ -2,6 +2,7 @@ package tools
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"codeberg.org/readeck/go-readability/v2"
@@ -11,6 +12,7 @@ import (
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 )
 
 // markdown converts a document whose URLs are absolute, or only its main article.
@@ -30,12 +32,33 @@ func markdown(document string, articleOnly bool) (string, error) {
 		}
 	}
 	hideUnclosedBrackets(root)
+	limitIndentation(root, 0)
+	alignTables(root)
 	text, err := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), strikethrough.NewStrikethroughPlugin(),
 		table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal), table.WithNewlineBehavior(table.NewlineBehaviorPreserve)),
 	)).ConvertNode(root)
 	return heading + strings.ReplaceAll(string(text), hiddenBracket, "["), err
 }
+
+// maxIndentation is how many lists and quotes nest. Each adds to every line inside it.
+const maxIndentation = 16
+
+// limitIndentation turns the deeper ones into plain blocks.
+func limitIndentation(parent *html.Node, depth int) {
+	for node := range parent.ChildNodes() {
+		inner := depth
+		if isTag(node, atom.Blockquote, atom.Ul, atom.Ol) {
+			inner++
+		}
+		if inner > maxIndentation && isTag(node, atom.Blockquote, atom.Ul, atom.Ol, atom.Li) {
+			node.DataAtom, node.Data = atom.Div, "div"
+		}
+		limitIndentation(node, inner)
+	}
+}
+
+func isTag(node *html.Node, tags ...atom.Atom) bool { return slices.Contains(tags, node.DataAtom) }
 
 const hiddenBracket = "\ufdd4" // a noncharacter
 

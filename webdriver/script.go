@@ -204,18 +204,24 @@ func (f *Frame) send(ctx context.Context, fn Func, install []*Script, request st
 
 func (f *Frame) sandbox() bidi.Params { return bidi.Params{"context": f.id, "sandbox": sandboxName} }
 
-// adoptClosedRoots hands the page the closed shadow roots that serialising their hosts revealed.
+// adoptClosedRoots hands the page the closed shadow roots that serialising their hosts revealed, and then those inside them.
 func (f *Frame) adoptClosedRoots(ctx context.Context, hosts []bidi.RemoteValue) (found bool, err error) {
-	var roots []bidi.SharedReference
+	for roots := shadowRootsOf(hosts); len(roots) > 0; found = true {
+		a, err := f.invoke(ctx, core.Func("adoptShadowRoots").withNodes(roots...), nil)
+		if err != nil {
+			return false, err
+		}
+		roots = shadowRootsOf(a.suspectedHosts)
+	}
+	return found, nil
+}
+
+func shadowRootsOf(hosts []bidi.RemoteValue) (roots []bidi.SharedReference) {
 	for _, host := range hosts {
 		var node struct{ ShadowRoot *bidi.SharedReference }
 		if json.Unmarshal(host.Value, &node) == nil && node.ShadowRoot != nil {
 			roots = append(roots, *node.ShadowRoot)
 		}
 	}
-	if len(roots) == 0 {
-		return false, nil
-	}
-	_, err = f.invoke(ctx, core.Func("adoptShadowRoots").withNodes(roots...), nil)
-	return err == nil, err
+	return roots
 }

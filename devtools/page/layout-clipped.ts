@@ -3,7 +3,7 @@ import { named } from "./cascade-trace";
 import { containingBlocks, isFixed, viewportOverflowSource, type Edges } from "./explain-boxes";
 import { blame, type Finding } from "./layout-blame";
 import { pageScrollsSideways, viewportWidth } from "./layout-overflow";
-import { inkOf, isReadable, remembered, type Frame, type Run, type Survey } from "./layout-survey";
+import { inkOf, isReadable, type Frame, type Run, type Survey } from "./layout-survey";
 
 const TOLERANCE = 2;
 
@@ -43,7 +43,7 @@ function viewportFrame(): Frame | undefined {
 export function* clippedText({ runs }: Survey): Generator<Finding> {
   const viewport = viewportFrame();
   const reported = new Set<Element>();
-  const [readable, announces] = [remembered(isReadable), remembered(announcesMore)];
+  const [readable, announces] = [core.remembered(isReadable), core.remembered(announcesMore)];
   for (const run of runs) {
     const { element } = run;
     for (let frame = run.frame ?? viewport; frame; frame = frame === viewport ? undefined : (frame.outer ?? viewport)) {

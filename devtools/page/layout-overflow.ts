@@ -105,7 +105,8 @@ function longLines(runs: Run[], beyond: Measure, settled: Set<Element>): Culprit
     const by = lines.reduce((most, line) => Math.max(most, beyond(line)), 0);
     return by && !settled.has(element) && !isFramed(frame) ? { element, by } : [];
   });
-  const byBlock = Map.groupBy(long, ({ element }) => core.ancestry(element).find((at) => !isPhrase(at)) ?? element);
+  const blockOf = core.nearest((at) => !isPhrase(at));
+  const byBlock = Map.groupBy(long, ({ element }) => blockOf(element) ?? element);
   return [...byBlock].flatMap(([block, texts]) => {
     const explain = (cascade: Cascade) => {
       const whole = texts.find(({ element }) => keepsLinesWhole(element));

@@ -3,7 +3,7 @@ import type { Cascade } from "./cascade";
 import type { Style } from "./cascade-trace";
 import { alphaOf, hasBackground, isFixed, isInTopLayer, isOutOfFlow, type Edges } from "./explain-boxes";
 import { blame, type Finding } from "./layout-blame";
-import { inkOf, isReadable, remembered, type Run, type Survey } from "./layout-survey";
+import { inkOf, isReadable, type Run, type Survey } from "./layout-survey";
 
 const [CELL_WIDTH, CELL_HEIGHT] = [256, 32];
 /** Bounds the work where thousands of texts lie in one place. */
@@ -100,7 +100,7 @@ function firstBlame(cascade: Cascade, line: Element[], suspects: Suspects): Styl
 }
 
 function* textOnText(runs: Run[], readable: (element: Element) => boolean): Generator<Finding> {
-  const [overlay, ancestry] = [remembered(isOverlay), remembered(core.ancestry)];
+  const [overlay, ancestry] = [core.remembered(isOverlay), core.remembered(core.ancestry)];
   const reported = new Set<Element>();
   for (const [under, over] of collisions(runs, readable)) {
     if (reported.has(under.element) || reported.has(over.element)) continue;
@@ -134,7 +134,8 @@ function* underFixedBar(runs: Run[], readable: (element: Element) => boolean): G
   const [box, scrolled] = [bar.getBoundingClientRect(), scrollY];
   if (box.height > innerHeight / 3 || box.width < innerWidth * 0.8) return;
   const isUnder = (ink: Edges) => ink.top + scrolled > 0 && ink.top + scrolled < box.bottom && ink.right > box.left && ink.left < box.right;
-  const isInFlow = (element: Element) => !isFixed(element) && !core.ancestry(element).some((at) => isOutOfFlow(getComputedStyle(at)));
+  const nearestOutOfFlow = core.nearest((at) => isOutOfFlow(getComputedStyle(at)));
+  const isInFlow = (element: Element) => !isFixed(element) && !nearestOutOfFlow(element);
   const hidden = runs.find(({ element, frame, lines }) => !frame && isUnder(inkOf(lines[0])) && readable(element) && isInFlow(element));
   if (!hidden) return;
   const problem = () => `is under the fixed ${core.describe(bar)}, even at the top of the page`;
@@ -142,7 +143,7 @@ function* underFixedBar(runs: Run[], readable: (element: Element) => boolean): G
 }
 
 export function* overlaps({ runs }: Survey): Generator<Finding> {
-  const readable = remembered((element) => isReadable(element) && alphaOf(getComputedStyle(element).color) > 0.2);
+  const readable = core.remembered((element: Element) => isReadable(element) && alphaOf(getComputedStyle(element).color) > 0.2);
   yield* underFixedBar(runs, readable);
   yield* textOnText(runs, readable);
 }

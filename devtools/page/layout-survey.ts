@@ -102,12 +102,3 @@ export function isReadable(element: Element): boolean {
   if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && getComputedStyle(element).display !== "contents") return false;
   return !element.closest('[aria-hidden="true"], [inert]') && core.isVisible(element);
 }
-
-/** Remembers an answer for each element, for the length of one check. */
-export function remembered<T>(ask: (element: Element) => T): (element: Element) => T {
-  const answers = new Map<Element, T>();
-  return (element) => {
-    if (!answers.has(element)) answers.set(element, ask(element));
-    return answers.get(element)!;
-  };
-}

@@ -1,10 +1,11 @@
 // Roles, names and states, as Firefox gives them to assistive technology.
 import { computeAccessibleName, getRole } from "dom-accessibility-api";
+import { rootOf } from "./direct";
 import { refOf } from "./refs";
-import { oncePerCall } from "./remember";
+import { remembered } from "./remember";
 import { shownValue } from "./secrets";
 import { quote, squash, truncate } from "./strings";
-import { ancestry, childrenOf } from "./tree";
+import { childrenOf, contains, nearest, parentOf } from "./tree";
 
 const NAMED_BY_CONTENT = "button link tab option menuitem menuitemcheckbox menuitemradio treeitem checkbox radio switch".split(" ");
 export const FIELD_ROLES = new Set("textbox searchbox combobox listbox spinbutton slider checkbox radio switch".split(" "));
@@ -31,11 +32,11 @@ export function isControl(element: Element): boolean {
   return isControlRole(roleOf(element));
 }
 
-const labelsByControl = oncePerCall((root: Document | ShadowRoot) => Map.groupBy(root.querySelectorAll("label"), (label): Element | null => label.control));
+const labelsByControl = remembered((root: Document | ShadowRoot) => Map.groupBy(root.querySelectorAll("label"), (label): Element | null => label.control));
 
 /** Stands in for `labels`, which walks the whole document for each control. */
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  return labelsByControl(element.getRootNode() as Document | ShadowRoot).get(element) ?? [];
+  return labelsByControl(rootOf(element)).get(element) ?? [];
 }
 
 // The name library reads `labels`. Only this sandbox sees the replacement.
@@ -55,12 +56,13 @@ export function hasAuthoredName(element: Element): boolean {
 /** Gives the accessible name. A caller that has seen all of the content to be plain text passes it, which spares most of the work. */
 export function nameOf(element: Element, role = roleOf(element), plainContent?: string): string {
   const byContent = NAMED_BY_CONTENT.includes(role);
-  if (hasAuthoredName(element)) return computedName(element, byContent);
+  if (hasAuthoredName(element)) return computedName(element, role);
   const [label] = role === "link" ? [] : labelsOf(element);
   const content = byContent && !label && (plainContent ?? (element.firstElementChild ? "" : squash(element.textContent)));
   if (content) return casedAs(element, content);
-  const name = computedName(element, byContent);
-  return label || (byContent && squash(shadowText(element)) === name) ? casedAs(label ?? element, name) : name;
+  const name = computedName(element, role);
+  const cased = label || byContent ? casedAs(label ?? element, name) : name;
+  return label || cased === name || squash(shadowText(element, role)) === name ? cased : name;
 }
 
 function casedAs(source: Element, text: string): string {
@@ -80,22 +82,40 @@ function styleWithGlue(element: Element, pseudo?: string | null): CSSStyleDeclar
   return { getPropertyValue: () => `"${glued}"` } as unknown as CSSStyleDeclaration;
 }
 
-function computedName(element: Element, byContent: boolean): string {
-  const name = computeAccessibleName(element, { computedStyleSupportsPseudoElements: true, getComputedStyle: styleWithGlue });
+/**
+ * Whether a part of an element stays out of its name. Firefox names a tree item without its group. We also
+ * take in only one nested level of the same role, or each of many levels would repeat all those below it.
+ */
+function isNamedApart(part: Element, element: Element, role: string): boolean {
+  const own = part === element ? "" : getRole(part);
+  if (!own || own !== role) return own === "group" && role === "treeitem";
+  let outer = parentOf(part);
+  while (outer && getRole(outer) !== role) outer = parentOf(outer);
+  return outer !== null && outer !== element && contains(element, outer);
+}
+
+const UNSEEN_STYLE = { getPropertyValue: () => "none" } as unknown as CSSStyleDeclaration;
+
+function computedName(element: Element, role: string): string {
+  const styleOf = (part: Element, pseudo?: string | null) => (!pseudo && isNamedApart(part, element, role) ? UNSEEN_STYLE : styleWithGlue(part, pseudo));
+  const name = computeAccessibleName(element, { computedStyleSupportsPseudoElements: true, getComputedStyle: styleOf });
   return (
     squash(name.replace(/ ?\ufdd3 ?/g, "")) ||
     // The library gives a hidden control no name, though a person sees its label.
     squash(labelsOf(element).map((label) => label.innerText).join(" ")) ||
     element.getAttribute("placeholder")?.trim() ||
-    (byContent ? squash(shadowText(element)) : "")
+    (NAMED_BY_CONTENT.includes(role) ? squash(shadowText(element, role)) : "")
   );
 }
 
 /** The name library does not look into shadow roots. */
-function shadowText(node: Node): string {
-  if (!(node instanceof Element)) return node instanceof Text ? node.data : "";
-  if (getComputedStyle(node).display === "none" || node.ariaHidden === "true") return "";
-  return node.ariaLabel ?? [...childrenOf(node)].map(shadowText).join("");
+function shadowText(element: Element, role: string): string {
+  const textOf = (node: Node): string => {
+    if (!(node instanceof Element)) return node instanceof Text ? node.data : "";
+    if (getComputedStyle(node).display === "none" || node.ariaHidden === "true" || isNamedApart(node, element, role)) return "";
+    return node.ariaLabel ?? [...childrenOf(node)].map(textOf).join("");
+  };
+  return textOf(element);
 }
 
 export function isDisabled(element: Element): boolean {
@@ -182,6 +202,4 @@ export function describe(element: Element): string {
   return [control ? role : cssName(element), shown && quote(shown), refOf(element)].filter(Boolean).join(" ");
 }
 
-export function closestControl(element: Element): Element | undefined {
-  return ancestry(element).find(isControl);
-}
+export const closestControl = nearest(isControl);

@@ -149,7 +149,7 @@ function isAboutToShow(watch: Watch, lines: string[], transparent: Set<Element>,
   if (waited < PATIENCE_FOR_FADE_MS && [...transparent].some(isNewMessage)) return true;
   const isAnswer = request && request.startTime > watch.began && /^(fetch|xmlhttprequest)$/.test(request.initiatorType);
   const isFresh = isAnswer && performance.now() - request.responseEnd < PATIENCE_FOR_ANSWER_MS;
-  const arriving = animatedTo(document.documentElement ?? pageRoot(), (last) => last.opacity !== "0" && ("opacity" in last || "transform" in last));
+  const arriving = animatedTo(document, (last) => last.opacity !== "0" && ("opacity" in last || "transform" in last));
   return waited < PATIENCE_FOR_MOTION_MS && (isFresh || arriving.some(isFixed)) && !missingFrom(watch.before, lines).length;
 }
 

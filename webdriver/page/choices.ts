@@ -1,5 +1,6 @@
 // Choosing among options: native selects, and ARIA combo boxes, list boxes and radio groups.
 import { describe, isChecked, nameOf, roleOf, valueOf } from "./aria";
+import { rootOf } from "./direct";
 import { announceChange } from "./fields";
 import { obstacle } from "./pointer";
 import { refOf } from "./refs";
@@ -74,7 +75,7 @@ export function beginChoosing(field: Element, value: string): boolean {
 
 function optionsOf(field: Element): Element[] {
   if (field.matches(LISTS)) return queryRendered(OPTIONS, field);
-  const root = field.getRootNode() as Document | ShadowRoot;
+  const root = rootOf(field);
   const ids = `${field.getAttribute("aria-controls") ?? ""} ${field.getAttribute("aria-owns") ?? ""}`.split(" ").filter(Boolean);
   const popups = ids.flatMap((id) => root.getElementById(id) ?? []);
   const owned = popups.flatMap((popup) => queryRendered(OPTIONS, popup));

@@ -12,4 +12,5 @@ export const localName = getter(Element, "localName");
 export const openShadowRoot = getter(Element, "shadowRoot");
 export const textOf = getter(CharacterData, "data");
 export const styleOf = getComputedStyle.bind(window);
+export const rootOf: (node: Node) => Document | ShadowRoot = Function.prototype.call.bind(Node.prototype.getRootNode);
 export const matches: (element: Element, css: string) => boolean = Function.prototype.call.bind(Element.prototype.matches);

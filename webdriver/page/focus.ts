@@ -2,6 +2,7 @@
 import { describe } from "./aria";
 import { watch } from "./changes";
 import { obstacle, requireEnabled } from "./pointer";
+import { forgetAll } from "./remember";
 import { WithReferences } from "./runtime";
 import { focusInView } from "./scroll";
 import { contains, focusedElement, queryAll, shadowOf } from "./tree";
@@ -37,6 +38,7 @@ export function announcingFocus(move: () => void): void {
   const listening = new AbortController();
   for (const type of ["focus", "blur"]) addEventListener(type, () => listening.abort(), { capture: true, signal: listening.signal });
   move();
+  forgetAll();
   const to = focusedElement();
   const announced = listening.signal.aborted || document.hasFocus();
   listening.abort();

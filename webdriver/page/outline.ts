@@ -4,7 +4,7 @@ import { firstChild, localName, matches, nextSibling, nodeType, styleOf, textOf 
 import { REF_START, refOf } from "./refs";
 import { quote, squash } from "./strings";
 import { queryRendered, shadowOf, suspectIfLikelyHost } from "./tree";
-import { animatedTo, boxesOf, invitesClick, isLegible, isTransparent, isTuckedAway, isVisible, standInFor } from "./visibility";
+import { boxesOf, invitesClick, isLeaving, isLegible, isTransparent, isTuckedAway, isVisible, standInFor } from "./visibility";
 
 /** Marks where a frame's own outline goes. */
 export const FRAME_MARK = "\ufdd2";
@@ -46,8 +46,6 @@ export class Outline {
   /** What was left out for being transparent. */
   readonly transparent: Element[] = [];
 
-  /** What is fading out counts as gone: it will be by the time anyone reads of it. */
-  private readonly leaving: Set<Element>;
   private line = "";
   /** The line ends in a link or an image, which a word must not run into. */
   private afterToken = false;
@@ -64,7 +62,6 @@ export class Outline {
     private readonly plain = false,
     private wanted = Infinity,
   ) {
-    this.leaving = new Set(animatedTo(root, (last) => last.opacity === "0"));
     const cursor = root.parentElement ? getComputedStyle(root.parentElement).cursor : "auto";
     if (root === document.body || isVisible(root) || root.localName === "input") {
       this.element(root, { shown: true, legible: true, preformatted: false, cursor });
@@ -132,7 +129,7 @@ export class Outline {
 
   private element(element: Element, from: Inherited): void {
     const tag = localName(element);
-    if (UNSEEN.has(tag) || this.leaving.has(element)) return;
+    if (UNSEEN.has(tag) || isLeaving(element)) return;
     if (tag === "br") return this.endLine();
     const style = styleOf(element);
     const display = style.display;

@@ -5,8 +5,8 @@ import { WithReferences } from "./runtime";
 import { notePasswords, shownValue } from "./secrets";
 import { findAll, type Target } from "./selectors";
 import { truncate } from "./strings";
-import { childrenOf, pageRoot } from "./tree";
-import { isLegible, isTransparent, isTuckedAway, isVisible } from "./visibility";
+import { pageRoot } from "./tree";
+import { isVisible } from "./visibility";
 
 export function location(): { url: string; title: string } {
   return { url: window.location.href, title: document.title };
@@ -70,32 +70,6 @@ export function handOver(elements: Element[]): WithReferences<number[]> {
   const byWindow = Map.groupBy(new Set(elements), (element) => element.ownerDocument.defaultView);
   const order = [...byWindow.values()].flat();
   return new WithReferences(elements.map((element) => order.indexOf(element)), [...byWindow].flat(2));
-}
-
-const KEPT_ATTRIBUTES = ["href", "src", "alt", "title", "class", "id", "role", "colspan", "rowspan", "start"];
-const DROPPED = /^(script|style|template|noscript|iframe|svg|input|select|textarea|object|embed)$/;
-
-/** Gives the HTML of what is rendered: without hidden parts, with shadow content and absolute URLs. */
-export function html(element: Element | null): string {
-  const scratch = document.implementation.createHTMLDocument(document.title);
-  const copy = (node: Node, into: Element, shown: boolean): void => {
-    if (node instanceof Text && shown) into.append(node.data);
-    if (!(node instanceof Element) || DROPPED.test(node.localName)) return;
-    const style = getComputedStyle(node);
-    const boxless = style.display === "contents";
-    if (!boxless && (!node.checkVisibility() || isTransparent(node, style))) return;
-    if (!boxless && style.display !== "inline" && isTuckedAway(node, style)) return;
-    const isPlain = /^[a-z][a-z\d]*$/.test(node.localName) && node.localName !== "body" && !boxless;
-    const twin = scratch.createElement(isPlain ? node.localName : style.display === "block" ? "div" : "span");
-    for (const name of node.hasAttributes() ? KEPT_ATTRIBUTES : []) {
-      if (node.hasAttribute(name)) twin.setAttribute(name, attribute(node, name));
-    }
-    const legible = style.visibility === "visible" && isLegible(node, style, style.display !== "inline");
-    for (const child of childrenOf(node)) copy(child, twin, legible);
-    if (legible || twin.firstElementChild) into.append(twin);
-  };
-  copy(element ?? pageRoot(), scratch.body, true);
-  return scratch.documentElement.outerHTML;
 }
 
 export function node(element: Element | null): WithReferences<null> {

@@ -1,15 +1,37 @@
-// What is costly to find out about a node, kept for the length of one call.
-let call = 0;
+// What is costly to find out about a node, kept only while the page cannot have changed.
+const kept = new Set<Map<Node, unknown>>();
 
+/** For after an effect. Awaiting needs no call, since the first microtask makes one. */
 export function forgetAll(): void {
-  call++;
+  for (const known of kept) known.clear();
+  kept.clear();
 }
 
-export function oncePerCall<K extends Node, V>(compute: (node: K) => V): (node: K) => V {
-  let [known, knownIn] = [new WeakMap<K, V>(), call];
+function keep<K extends Node, V>(known: Map<K, V>, node: K, value: V): void {
+  if (!kept.size) void Promise.resolve().then(forgetAll);
+  kept.add(known.set(node, value));
+}
+
+export function remembered<K extends Node, V>(compute: (node: K) => V): (node: K) => V {
+  const known = new Map<K, V>();
   return (node) => {
-    if (knownIn !== call) [known, knownIn] = [new WeakMap(), call];
-    if (!known.has(node)) known.set(node, compute(node));
+    if (!known.has(node)) keep(known, node, compute(node));
     return known.get(node) as V;
+  };
+}
+
+/** Makes a search for the first node of a chain that passes a test. Chains that merge share the work. */
+export function rememberedSearch<K extends Node>(next: (node: K) => K | null, test: (node: K) => boolean): (start: K) => K | undefined {
+  const known = new Map<K, K | undefined>();
+  return (start) => {
+    const passed: K[] = [];
+    let at: K | null = start;
+    for (; at && !known.has(at); at = next(at)) {
+      passed.push(at);
+      if (test(at)) break;
+    }
+    const found = at && known.has(at) ? known.get(at) : (at ?? undefined);
+    for (const node of passed) keep(known, node, found);
+    return found;
   };
 }

@@ -1,11 +1,13 @@
 // The tree as it is rendered: through slots and shadow roots, open or closed.
 import { localName, nodeType, openShadowRoot } from "./direct";
-import { oncePerCall } from "./remember";
+import { remembered, rememberedSearch } from "./remember";
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 /** Holds whether the element was defined when it was probed. Being defined may give it a root. */
 const probed = new WeakMap<Element, boolean>();
 let suspects: Element[] = [];
+
+type Root = Document | Element | ShadowRoot;
 
 const PLAIN_HOSTS = new Set(["div", "span", "section", "article", "aside", "main", "nav", "header", "footer", "p"]);
 
@@ -49,8 +51,10 @@ export function takeSuspectedHosts(): Element[] {
   return taken;
 }
 
+/** Also looks for hosts inside the roots, so that the call need not be repeated for each level of nesting. */
 export function adoptShadowRoots(...roots: ShadowRoot[]): void {
   for (const root of roots) closedRoots.set(root.host, root);
+  for (const root of roots) allRoots(root);
 }
 
 export function childrenOf(element: Element): Iterable<Node> {
@@ -62,7 +66,7 @@ export function childrenOf(element: Element): Iterable<Node> {
 }
 
 /** Stands in for `assignedSlot`, which does not tell of a closed root's slots. */
-const slotsByNode = oncePerCall(
+const slotsByNode = remembered(
   (root: ShadowRoot) => new Map([...root.querySelectorAll("slot")].flatMap((slot) => slot.assignedNodes().map((node) => [node, slot] as const))),
 );
 
@@ -80,13 +84,18 @@ export function ancestry(element: Element): Element[] {
   return chain;
 }
 
+/** Makes a search for the nearest of an element and its ancestors that passes a test. */
+export function nearest(test: (element: Element) => boolean): (element: Element) => Element | undefined {
+  return rememberedSearch<Element>(parentOf, test);
+}
+
 export function contains(outer: Element, inner: Element): boolean {
   return outer.contains(inner) || ancestry(inner).includes(outer);
 }
 
 /** Lists the scope and every known shadow root below it. */
-export function allRoots(scope: Document | Element = document): (Document | Element | ShadowRoot)[] {
-  const roots: (Document | Element | ShadowRoot)[] = [scope];
+export function allRoots(scope: Root = document): Root[] {
+  const roots = [scope];
   const visit = (element: Element) => {
     const shadow = shadowOf(element);
     if (shadow) roots.push(shadow);

@@ -1,10 +1,13 @@
-import { oncePerCall } from "./remember";
-import { ancestry, childrenOf, parentOf } from "./tree";
+import { rootOf } from "./direct";
+import { remembered } from "./remember";
+import { childrenOf, nearest, parentOf } from "./tree";
 
 /** An element that is fading in counts as shown: it will be by the time anyone reads of it. */
 export function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {
   return style.opacity === "0" && !element.getAnimations().some((animation) => animation.playState === "running");
 }
+
+const nearestClippedToText = nearest((element) => getComputedStyle(element).backgroundClip === "text");
 
 /** Whether text that the element holds directly can be read, if the element itself is shown. */
 export function isLegible(element: Element, style: CSSStyleDeclaration, isBlock: boolean): boolean {
@@ -13,7 +16,7 @@ export function isLegible(element: Element, style: CSSStyleDeclaration, isBlock:
   const color = style.color;
   if (!color.startsWith("rgba") || !color.endsWith(", 0)")) return true;
   // Transparent letters may still show a gradient or an outline.
-  return element instanceof SVGElement || style.webkitTextStrokeWidth !== "0px" || ancestry(element).some((at) => getComputedStyle(at).backgroundClip === "text");
+  return element instanceof SVGElement || style.webkitTextStrokeWidth !== "0px" || !!nearestClippedToText(element);
 }
 
 /** Whether the element's own box keeps its content from sight: collapsed, clipped to nothing, or where no scrolling reaches. */
@@ -52,25 +55,28 @@ function isBoxless(element: Element): boolean {
   return getComputedStyle(element).display === "contents";
 }
 
+function concealment(element: Element): string {
+  const style = getComputedStyle(element);
+  if (isTransparent(element, style)) return "has opacity: 0";
+  return style.display !== "inline" && style.display !== "contents" && isTuckedAway(element, style) ? "is collapsed or off the page" : "";
+}
+
+const nearestWithBox = nearest((element) => !isBoxless(element));
+const nearestConcealed = nearest((element) => concealment(element) !== "");
+
 /** Says why a person could not see the element wherever they scrolled, or "" if they could. */
 export function whyInvisible(element: Element): string {
-  const chain = ancestry(element);
-  if (!chain.find((at) => !isBoxless(at))?.checkVisibility()) return "it is not rendered";
+  if (!nearestWithBox(element)?.checkVisibility()) return "it is not rendered";
   if (getComputedStyle(element).visibility !== "visible") return "it has visibility: hidden";
-  for (const at of chain) {
-    const style = getComputedStyle(at);
-    const subject = at === element ? "it" : "an ancestor";
-    if (isTransparent(at, style)) return `${subject} has opacity: 0`;
-    if (style.display !== "inline" && style.display !== "contents" && isTuckedAway(at, style)) {
-      return `${subject} is collapsed or off the page`;
-    }
-  }
+  const concealed = nearestConcealed(element);
+  if (concealed) return `${concealed === element ? "it" : "an ancestor"} ${concealment(concealed)}`;
   return boxesOf(element).length ? "" : "it has no size";
 }
 
 const STYLED_OVER = "input:is([type=checkbox], [type=radio], [type=file], [type=range]), select, [role=combobox]";
 /** Many fields share an ancestor, which may have a box for each line. */
-const wasVisible = oncePerCall(isVisible);
+const wasVisible = remembered(isVisible);
+const nearestInVisible = nearest((element) => parentOf(element) !== null && wasVisible(parentOf(element)!));
 
 /**
  * Gives the visible box that a page draws in place of a hidden field. The field is
@@ -78,12 +84,12 @@ const wasVisible = oncePerCall(isVisible);
  */
 export function standInFor(field: Element): Element | undefined {
   if (field.ariaHidden === "true" || !field.checkVisibility({ visibilityProperty: true })) return undefined;
-  const chain = ancestry(field);
-  const depth = chain.findIndex(wasVisible);
-  if (depth < 1) return undefined;
-  const isAlone = depth === 1 || (depth === 2 && parentOf(field)?.childNodes.length === 1);
-  const isInvited = invitesClick(getComputedStyle(chain[depth]).cursor) && getComputedStyle(chain[depth - 1]).opacity === "0";
-  return isInvited || (isAlone && field.matches(STYLED_OVER)) ? chain[depth] : undefined;
+  const part = isVisible(field) ? undefined : nearestInVisible(field);
+  if (!part) return undefined;
+  const box = parentOf(part)!;
+  const isAlone = part === field || (part === parentOf(field) && part.childNodes.length === 1);
+  const isInvited = invitesClick(getComputedStyle(box).cursor) && getComputedStyle(part).opacity === "0";
+  return isInvited || (isAlone && field.matches(STYLED_OVER)) ? box : undefined;
 }
 
 export function invitesClick(cursor: string): boolean {
@@ -94,13 +100,23 @@ function changesOf(animation: Animation): ComputedKeyframe[] {
   return animation.playState === "running" && animation.effect instanceof KeyframeEffect ? animation.effect.getKeyframes() : [];
 }
 
-/** Lists the elements in a scope whose running animation passes a test of its last frame. Firefox walks the whole scope for it. */
-export function animatedTo(scope: Element, test: (last: ComputedKeyframe) => boolean): Element[] {
-  return scope.getAnimations({ subtree: true }).flatMap((animation) => {
+/** Firefox walks the whole tree for these. The root of a removed element has none. */
+const animationsIn = remembered((root: Document | ShadowRoot) => (root.isConnected ? root.getAnimations() : []));
+
+/** Lists the elements of a tree whose running animation passes a test of its last frame. */
+export function animatedTo(root: Document | ShadowRoot, test: (last: ComputedKeyframe) => boolean): Element[] {
+  return animationsIn(root).flatMap((animation) => {
     const [last, effect] = [changesOf(animation).at(-1), animation.effect as KeyframeEffect];
     const endsSoon = last && Number(effect.getComputedTiming().endTime) <= 1500 && effect.getTiming().direction === "normal";
     return endsSoon && effect.target && !effect.pseudoElement && test(last) ? [effect.target] : [];
   });
+}
+
+const fadingOutIn = remembered((root: Document | ShadowRoot) => new Set(animatedTo(root, (last) => last.opacity === "0")));
+
+/** What is fading out counts as gone: it will be by the time anyone reads of it. */
+export function isLeaving(element: Element): boolean {
+  return fadingOutIn(rootOf(element)).has(element);
 }
 
 export function isVisible(element: Element): boolean {

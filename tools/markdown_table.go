@@ -1,0 +1,77 @@
+package tools
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+const (
+	maxColspan = 1000 // as in HTML
+	// A table with more blanks than this is written as lines, since Markdown would spell out each one.
+	maxBlanksPerCell = 20
+)
+
+// alignTables replaces spans by empty cells. The converter puts a row's second span
+// in the wrong column, and fills all that a span claims, however far beyond the table.
+func alignTables(root *html.Node) {
+	for _, table := range slices.Collect(root.Descendants()) {
+		if isTag(table, atom.Table) && !fillSpans(table) {
+			table.Attr = []html.Attribute{{Key: "role", Val: "presentation"}}
+		}
+	}
+}
+
+// fillSpans reports whether the table is dense enough to be written as one.
+func fillSpans(table *html.Node) bool {
+	var rows, columns, cells int
+	isSparse := func() bool { return (rows+1)*columns > (cells+maxBlanksPerCell)*maxBlanksPerCell }
+	for section := range table.ChildNodes() {
+		var takenUntil []int // for each column, the first row that no earlier cell covers
+		for _, row := range childrenTagged(section, atom.Tr) {
+			column := 0
+			for _, cell := range childrenTagged(row, atom.Td, atom.Th) {
+				cells++
+				for ; column < len(takenUntil) && takenUntil[column] > rows; column++ {
+					row.InsertBefore(&html.Node{Type: html.ElementNode, DataAtom: atom.Td, Data: "td"}, cell)
+				}
+				across, down := takeSpans(cell)
+				takenUntil = append(takenUntil, make([]int, max(column+across-len(takenUntil), 0))...)
+				for i := range across {
+					takenUntil[column+i] = max(takenUntil[column+i], rows+down)
+				}
+				column++
+				columns = max(columns, column)
+				if isSparse() {
+					return false
+				}
+			}
+			rows++
+		}
+	}
+	return !isSparse()
+}
+
+// takeSpans reads a cell's spans as a browser does, and removes them.
+func takeSpans(cell *html.Node) (across, down int) {
+	spans := map[string]int{"colspan": 1, "rowspan": 1}
+	cell.Attr = slices.DeleteFunc(cell.Attr, func(attr html.Attribute) bool {
+		span, isSpan := spans[attr.Key]
+		if isSpan {
+			_, _ = fmt.Sscanf(attr.Val, "%d", &span) // what is not a number counts as 1
+			spans[attr.Key] = span
+		}
+		return isSpan
+	})
+	if spans["rowspan"] == 0 {
+		spans["rowspan"] = math.MaxUint16
+	}
+	return min(max(spans["colspan"], 1), maxColspan), min(max(spans["rowspan"], 1), math.MaxUint16)
+}
+
+func childrenTagged(parent *html.Node, tags ...atom.Atom) []*html.Node {
+	return slices.DeleteFunc(slices.Collect(parent.ChildNodes()), func(child *html.Node) bool { return !isTag(child, tags...) })
+}
