@@ -132,6 +132,13 @@ function indexOnDemand(axe: Internals): void {
   };
 }
 
+/** axe-core looks for each heading among its siblings, which is slow in a live list as a sandbox sees it. */
+export async function withChildrenListed<T>(elements: Element[], run: () => Promise<T>): Promise<T> {
+  const crowded = elements.filter((element) => element.childElementCount > MAX_UNCUT);
+  const undo = crowded.map((element) => override(element, "children", [...element.children]));
+  return run().finally(() => undo.forEach((step) => step()));
+}
+
 /** Lets `run` examine the part with an index of only its surroundings. */
 export async function withinPart<T>(axe: Internals, part: Part, prepare: () => void, run: () => Promise<T>): Promise<T> {
   const undo = hideAllBut(surroundings(part), part);

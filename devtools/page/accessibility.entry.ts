@@ -1,7 +1,7 @@
 // Runs axe-core. Each document is examined by itself, and the outermost one then judges all the results together.
 // Loading axe takes twice as long as examining a small frame, so one sandbox examines every frame that it can read.
 import type Axe from "axe-core";
-import { elementsOf, withinPart, type Internals } from "./accessibility-part";
+import { elementsOf, withChildrenListed, withinPart, type Internals } from "./accessibility-part";
 
 /** What axe was loaded into, in place of a window. See accessibility_frames.go. */
 declare const axeHome: { axe: Internals };
@@ -117,7 +117,7 @@ export async function examine(sandbox: number, inherited: (Axe.ContextObject & {
     contexts = axe.utils.getFrameContexts(context);
     enter(document);
   };
-  const run = () => axe.runPartial(context, inherited?.page === false ? OPTIONS_IN_PART : OPTIONS);
+  const run = () => withChildrenListed(part, () => axe.runPartial(context, inherited?.page === false ? OPTIONS_IN_PART : OPTIONS));
   let result: Axe.PartialResult;
   if (part.length < all.length && all.length > MAX_INDEXED) {
     result = await withinPart(axe, { document, part, all, shadows }, findFrames, run);
