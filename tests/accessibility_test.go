@@ -54,6 +54,11 @@ func TestAccessibilityOfALargePage(t *testing.T) {
 	s.fails("devtools_accessibility", args{"skip": 20_000}).has("There are only")
 }
 
+func TestAccessibilityOfAFormWithAFieldNamedChildren(t *testing.T) {
+	s := browsePage(t, accessiblePage+`<form><input name=children>`+repeated(30, "<h2>Room %d</h2>")+`<h4>Skips a level</h4></form></main>`)
+	s.ok("devtools_accessibility", nil).has("2 broken rules", "label (1)", "heading-order (1)")
+}
+
 // One of axe-core's rules would work for minutes on this many links in one block.
 func TestAccessibilityStopsARunawayRule(t *testing.T) {
 	s := browsePage(t, accessiblePage+`<button></button>`+strings.Repeat("<a href=#x>link</a> ", 2000))

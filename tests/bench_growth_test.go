@@ -97,6 +97,7 @@ func BenchmarkGrowth(b *testing.B) {
 					}
 					b.ReportMetric(float64(large), "ns/op")
 					b.ReportMetric(float64(large)/float64(small)/growthFactor, "growth")
+					b.ReportMetric(float64(s.peakMegabytes()), "server-peak-MB")
 				})
 			}
 		})

@@ -37,6 +37,14 @@ func TestNestedRolesAreNamedApart(t *testing.T) {
 	}
 }
 
+func TestAnOpenTreeItemIsClickedOnItsOwnRow(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<p id=out style=height:900px></p><ul role=tree onclick="out.textContent = event.target.firstChild.data">
+		<li role=treeitem>Work<ul role=group>`+repeated(100, "<li role=treeitem>File %d")+`</ul></ul>`)
+	s.click(`role=treeitem[name="Work"]`)
+	s.expect("out.textContent", `"Work"`)
+}
+
 func TestClosedRootsInsideClosedRoots(t *testing.T) {
 	t.Parallel()
 	s := browsePage(t, `<p id=out></p><x-box id=host></x-box><script>

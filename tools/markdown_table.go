@@ -15,17 +15,30 @@ const (
 	maxBlanksPerCell = 20
 )
 
-// alignTables replaces spans by empty cells. The converter puts a row's second span
-// in the wrong column, and fills all that a span claims, however far beyond the table.
+// alignTables has the converter write each cell in the row and column where a browser shows it.
 func alignTables(root *html.Node) {
-	for _, table := range slices.Collect(root.Descendants()) {
-		if isTag(table, atom.Table) && !fillSpans(table) {
-			table.Attr = []html.Attribute{{Key: "role", Val: "presentation"}}
+	for _, node := range slices.Collect(root.Descendants()) {
+		switch node.DataAtom {
+		case atom.Table:
+			if !fillSpans(node) {
+				node.Attr = []html.Attribute{{Key: "role", Val: "presentation"}}
+			}
+		case atom.Tfoot:
+			table := node.Parent
+			table.RemoveChild(node)
+			table.AppendChild(node)
+		case atom.Tr:
+			if len(childrenTagged(node, atom.Td, atom.Th)) == 0 {
+				node.Parent.RemoveChild(node)
+			}
+		case atom.Th: // the first row that had one would be moved to the top
+			node.DataAtom, node.Data = atom.Td, "td"
 		}
 	}
 }
 
-// fillSpans reports whether the table is dense enough to be written as one.
+// fillSpans replaces spans by empty cells, and reports whether the table is dense enough to be written as one.
+// The converter would put a row's second span in the wrong column, and fill all that one claims beyond the table.
 func fillSpans(table *html.Node) bool {
 	var rows, columns, cells int
 	isSparse := func() bool { return (rows+1)*columns > (cells+maxBlanksPerCell)*maxBlanksPerCell }

@@ -67,6 +67,7 @@ var _ = define(spec{
 var _ = define(spec{
 	Name: "browser_get_text", Set: Standard,
 	Description: "The visible text of the page or an element. article: only the main content, as Markdown.",
+	Details:     "In Markdown, lists and quotes are indented 16 levels deep at most, and a table that would be almost all empty cells is written as lines.",
 }, func(ctx context.Context, c *call, in struct {
 	Selector string `json:"selector"`
 	Format   string `json:"format" enum:"text,markdown,article"`

@@ -7,6 +7,7 @@ import { edgesOf } from "./layout-survey";
 const MARGIN = 200;
 /** An element with no more than this in it is shown whole or not at all, so that a label keeps its text. */
 const MAX_UNCUT = 20;
+const MANY_SIBLINGS = 20;
 const CELL = 256;
 const MAX_PAGE_WIDE = 50;
 const HEADINGS = "h1, h2, h3, h4, h5, h6, [role~=heading]";
@@ -134,7 +135,8 @@ function indexOnDemand(axe: Internals): void {
 
 /** axe-core looks for each heading among its siblings, which is slow in a live list as a sandbox sees it. */
 export async function withChildrenListed<T>(elements: Element[], run: () => Promise<T>): Promise<T> {
-  const crowded = elements.filter((element) => element.childElementCount > MAX_UNCUT);
+  // A form may have a field named "children", which cannot be overridden.
+  const crowded = elements.filter((element) => element.childElementCount > MANY_SIBLINGS && core.localName(element) !== "form");
   const undo = crowded.map((element) => override(element, "children", [...element.children]));
   return run().finally(() => undo.forEach((step) => step()));
 }

@@ -38,11 +38,14 @@ export function announcingFocus(move: () => void): void {
   const listening = new AbortController();
   for (const type of ["focus", "blur"]) addEventListener(type, () => listening.abort(), { capture: true, signal: listening.signal });
   move();
-  forgetAll();
   const to = focusedElement();
   const announced = listening.signal.aborted || document.hasFocus();
   listening.abort();
-  if (announced || from === to) return;
+  if (!announced && from !== to) fireFocusEvents(from, to);
+  forgetAll();
+}
+
+function fireFocusEvents(from: Element | null, to: Element | null): void {
   const fire = (target: Element | null, type: string, bubbles: boolean, relatedTarget: Element | null) =>
     target !== document.body && target?.dispatchEvent(new FocusEvent(type, { bubbles, composed: true, relatedTarget }));
   fire(from, "blur", false, to);

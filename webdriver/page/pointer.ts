@@ -67,6 +67,13 @@ function takesPointer(element: Element): boolean {
   return getComputedStyle(element).pointerEvents !== "none";
 }
 
+/** An open tree item's box also holds the items below it, which would take the click. */
+function ownBoxes(element: Element): DOMRect[] {
+  const below = element.role === "treeitem" ? element.querySelector("[role=treeitem]") : null;
+  const end = (below && boxesOf(below)[0]?.top) ?? Infinity;
+  return boxesOf(element).map((box) => (box.top < end && end < box.bottom ? new DOMRect(box.x, box.y, box.width, end - box.top) : box));
+}
+
 function candidatePoints(element: Element, offset: Point | null): Point[] {
   const { clientWidth, clientHeight } = viewportScroller();
   const inView = ({ x, y }: Point) => x >= 0 && y >= 0 && x < clientWidth && y < clientHeight;
@@ -74,7 +81,7 @@ function candidatePoints(element: Element, offset: Point | null): Point[] {
     const box = element.getBoundingClientRect();
     return [{ x: box.left + offset.x, y: box.top + offset.y }].filter(inView);
   }
-  return boxesOf(element).slice(0, 4).flatMap((box) => {
+  return ownBoxes(element).slice(0, 4).flatMap((box) => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, clientWidth) - left, Math.min(box.bottom, clientHeight) - top];
     if (width <= 0 || height <= 0) return [];

@@ -1,7 +1,7 @@
-// What is costly to find out about a node, kept only while the page cannot have changed.
+// What is costly to find out about a node, kept until the script next awaits or returns.
 const kept = new Set<Map<Node, unknown>>();
 
-/** For after an effect. Awaiting needs no call, since the first microtask makes one. */
+/** For code that changes the page and then, without awaiting, examines it. */
 export function forgetAll(): void {
   for (const known of kept) known.clear();
   kept.clear();

@@ -1,48 +1,87 @@
 // A copy of what is rendered, as HTML that needs no styles to be read.
 import { attribute } from "./read";
-import { childrenOf, pageRoot } from "./tree";
+import { childrenOf, pageRoot, shadowOf, suspectIfLikelyHost } from "./tree";
 import { isLegible, isTransparent, isTuckedAway } from "./visibility";
 
 const KEPT_ATTRIBUTES = ["href", "src", "alt", "title", "class", "id", "role", "colspan", "rowspan", "start"];
 const DROPPED = /^(script|style|template|noscript|iframe|svg|input|select|textarea|object|embed)$/;
-const BLOCKS = /^(div|p|section|article|h[1-6]|ul|ol|li|table|thead|tbody|tr)$/;
-/** Unclosed tags nest deeper than Go's parser accepts. Below this, an element that holds others leaves only its content. */
-const MAX_DEPTH = 200;
+const TABLE_PARTS = /^(thead|tbody|tfoot|tr)$/;
+const BLOCKS = /^(div|p|section|article|h[1-6]|ul|ol|li|table|thead|tbody|tfoot|tr)$/;
+const WRAPPERS = /^(div|span|font|center|b|i)$/;
+// Unclosed tags nest deeper than the 512 levels that Go parses. Below these depths, an element that holds others leaves only its content.
+const MAX_WRAPPER_DEPTH = 200;
+const MAX_DEPTH = 400;
 
 /** Gives the HTML of what is rendered: without hidden parts, with shadow content and absolute URLs. */
 export function html(element: Element | null): string {
   const scratch = document.implementation.createHTMLDocument(document.title);
-  const copy = (node: Element, into: Element, depth: number): void => {
-    const tag = node.localName;
-    if (DROPPED.test(tag)) return;
-    const style = getComputedStyle(node);
-    const display = style.display;
-    const boxless = display === "contents";
-    if (!boxless && !node.checkVisibility()) return;
-    const isConcealed = !boxless && (isTransparent(node, style) || (display !== "inline" && isTuckedAway(node, style)));
-    const legible = !isConcealed && style.visibility === "visible" && isLegible(node, style, display !== "inline");
-    const twin = depth > MAX_DEPTH && node.firstElementChild ? into : twinOf(node, display, scratch);
-    // Text on either side of a box must not run together, whatever the tag.
-    const standsApart = !BLOCKS.test(twin === into ? "" : tag) && (tag === "button" || !(boxless || display.startsWith("inline"))) && !node.closest("pre");
-    if (standsApart && into.firstChild) into.append(" ");
-    for (const child of isConcealed ? [] : childrenOf(node)) {
-      if (child instanceof Element) copy(child, twin, depth + 1);
-      else if (child instanceof Text && legible) twin.append(child.data);
-    }
-    // A cell keeps its column, whatever it shows.
-    if (twin !== into && (legible || twin.firstElementChild || display === "table-cell")) into.append(twin);
-    if (standsApart && display !== "table-cell") into.append(" ");
-  };
   copy(element ?? pageRoot(), scratch.body, 0);
   return scratch.documentElement.outerHTML;
 }
 
+function copy(element: Element, into: Element | DocumentFragment, depth: number): void {
+  const tag = element.localName;
+  if (DROPPED.test(tag)) return;
+  const style = getComputedStyle(element);
+  const display = style.display;
+  const boxless = display === "contents";
+  if (!boxless && !element.checkVisibility()) return;
+  const isConcealed = !boxless && (isTransparent(element, style) || (display !== "inline" && isTuckedAway(element, style)));
+  const legible = !isConcealed && style.visibility === "visible" && isLegible(element, style, display !== "inline");
+  const showsText = legible && (tag !== "details" || element.hasAttribute("open"));
+  const isTooDeep = depth > (WRAPPERS.test(tag) ? MAX_WRAPPER_DEPTH : MAX_DEPTH) && element.firstElementChild;
+  const twin = isTooDeep ? into.ownerDocument.createDocumentFragment() : twinOf(element, display, into.ownerDocument);
+  if (!shadowOf(element)) suspectIfLikelyHost(element, tag);
+  for (const child of isConcealed ? [] : childrenOf(element)) {
+    if (child instanceof Element) copy(child, twin, isTooDeep ? depth : depth + 1);
+    else if (child instanceof Text && showsText) twin.append(child.data);
+  }
+  if (!legible && !twin.firstElementChild && !holdsPlaceInTable(element, tag)) return;
+  const isBox = tag === "button" || !(boxless || display.startsWith("inline"));
+  if (isBox && (isTooDeep || !BLOCKS.test(tag)) && (twin.firstChild || tag === "img")) appendApart(element, twin, into);
+  else into.append(twin);
+}
+
 function twinOf(element: Element, display: string, scratch: Document): Element {
   const tag = element.localName;
-  const isPlain = /^[a-z][a-z\d]*$/.test(tag) && tag !== "body" && display !== "contents";
+  const isPlain = /^[a-z][a-z\d]*$/.test(tag) && tag !== "body" && (display !== "contents" || TABLE_PARTS.test(tag));
   const twin = scratch.createElement(isPlain ? tag : display === "block" ? "div" : "span");
   for (const name of element.hasAttributes() ? KEPT_ATTRIBUTES : []) {
     if (element.hasAttribute(name)) twin.setAttribute(name, attribute(element, name));
   }
   return twin;
+}
+
+function isCell(tag: string): boolean {
+  return tag === "td" || tag === "th";
+}
+
+/** A row that shows nothing still counts in a rowspan, and such a cell still fills a column of a row that is shown. */
+function holdsPlaceInTable(element: Element, tag: string): boolean {
+  return tag === "tr" || (isCell(tag) && getComputedStyle(element.parentElement ?? element).visibility === "visible");
+}
+
+/** Keeps the text of a box from running into its neighbours', which its tag alone would not. */
+function appendApart(element: Element, twin: Node, into: Element | DocumentFragment): void {
+  if (element.parentElement?.closest("pre")) {
+    const endsLine = !areJoined(element, element.nextSibling) && !twin.textContent!.endsWith("\n") && !element.nextSibling?.nodeValue?.startsWith("\n");
+    return into.append(twin, endsLine && element.nextSibling ? "\n" : "");
+  }
+  if (into.firstChild && !areJoined(element.previousSibling, element)) into.append(" ");
+  into.append(twin);
+  if (!isCell(element.localName) && !areJoined(element, element.nextSibling)) into.append(" ");
+}
+
+/** Whether one text ends where the next begins, as do a price's parts in a flex box, or a floated initial and its word. */
+function areJoined(first: Node | null, second: Node | null): boolean {
+  const isText = (node: Node | null): node is Node => node instanceof Text || (node instanceof Element && !node.firstElementChild && !isCell(node.localName));
+  if (!isText(first) || !isText(second)) return false;
+  const [before, after] = [linesOf(first).at(-1), linesOf(second).at(0)];
+  return !!before && !!after && Math.abs(after.left - before.right) < 1 && after.top < before.bottom && before.top < after.bottom;
+}
+
+function linesOf(text: Node): DOMRect[] {
+  const range = document.createRange();
+  range.selectNodeContents(text);
+  return [...range.getClientRects()];
 }
