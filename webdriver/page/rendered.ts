@@ -37,7 +37,7 @@ function copy(element: Element, into: Element | DocumentFragment, depth: number)
     else if (child instanceof Text && showsText) twin.append(child.data);
   }
   if (!legible && !twin.firstElementChild && !holdsPlaceInTable(element, tag)) return;
-  const isBox = tag === "button" || !(boxless || display.startsWith("inline"));
+  const isBox = tag === "button" || !/^(inline|contents|ruby|math)/.test(display);
   if (isBox && (isTooDeep || !BLOCKS.test(tag)) && (twin.firstChild || tag === "img")) appendApart(element, twin, into);
   else into.append(twin);
 }
