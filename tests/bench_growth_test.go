@@ -5,6 +5,7 @@ package tests
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -75,6 +76,8 @@ func growthCalls(role string) map[string]benchCall {
 	}
 }
 
+var refusedAfterAllTheWork = regexp.MustCompile(`matches \d+ elements|Element not found|No article was found`)
+
 // BenchmarkGrowth times the tools that go through a whole page, on pages of odd shapes at two sizes.
 // Its "growth" is 1 or less when time keeps in step with the page, and growthFactor when it is quadratic.
 func BenchmarkGrowth(b *testing.B) {
@@ -88,8 +91,12 @@ func BenchmarkGrowth(b *testing.B) {
 					timeOn := func(path string) time.Duration {
 						s.ok("browser_navigate", args{"url": site.URL + path})
 						began := time.Now()
-						s.call(c.tool, c.arguments) // an ambiguous selector is refused, but only after all the work
-						return time.Since(began)
+						r := s.call(c.tool, c.arguments)
+						took := time.Since(began)
+						if r.failed && !refusedAfterAllTheWork.MatchString(r.text) {
+							b.Errorf("%s: %.200s", path, r.text)
+						}
+						return took
 					}
 					small, large := time.Hour, time.Hour
 					for b.Loop() {

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 const (
 	maxColspan = 1000 // as in HTML
+	maxRowspan = math.MaxUint16
 	// A table with more blanks than this is written as lines, since Markdown would spell out each one.
 	maxBlanksPerCell = 20
 )
@@ -70,19 +72,18 @@ func fillSpans(table *html.Node) bool {
 
 // takeSpans reads a cell's spans as a browser does, and removes them.
 func takeSpans(cell *html.Node) (across, down int) {
-	spans := map[string]int{"colspan": 1, "rowspan": 1}
-	cell.Attr = slices.DeleteFunc(cell.Attr, func(attr html.Attribute) bool {
-		span, isSpan := spans[attr.Key]
-		if isSpan {
-			_, _ = fmt.Sscanf(attr.Val, "%d", &span) // what is not a number counts as 1
-			spans[attr.Key] = span
-		}
-		return isSpan
-	})
-	if spans["rowspan"] == 0 {
-		spans["rowspan"] = math.MaxUint16
+	across, down = takeNumber(cell, "colspan"), cmp.Or(takeNumber(cell, "rowspan"), maxRowspan)
+	return min(max(across, 1), maxColspan), min(max(down, 1), maxRowspan)
+}
+
+// takeNumber removes an attribute. One that is absent or no number counts as 1.
+func takeNumber(node *html.Node, name string) int {
+	number := 1
+	if i := slices.IndexFunc(node.Attr, func(attr html.Attribute) bool { return attr.Key == name }); i >= 0 {
+		_, _ = fmt.Sscanf(node.Attr[i].Val, "%d", &number)
+		node.Attr = slices.Delete(node.Attr, i, i+1)
 	}
-	return min(max(spans["colspan"], 1), maxColspan), min(max(spans["rowspan"], 1), math.MaxUint16)
+	return number
 }
 
 func childrenTagged(parent *html.Node, tags ...atom.Atom) []*html.Node {

@@ -61,8 +61,9 @@ export function nameOf(element: Element, role = roleOf(element), plainContent?: 
   const content = byContent && !label && (plainContent ?? (element.firstElementChild ? "" : squash(element.textContent)));
   if (content) return casedAs(element, content);
   const name = computedName(element, role);
-  const cased = label || byContent ? casedAs(label ?? element, name) : name;
-  return label || cased === name || squash(shadowText(element, role)) === name ? cased : name;
+  if (label) return casedAs(label, name);
+  const cased = byContent ? casedAs(element, name) : name;
+  return cased !== name && squash(shadowText(element, role)) === name ? cased : name;
 }
 
 function casedAs(source: Element, text: string): string {

@@ -1,7 +1,7 @@
 // A copy of what is rendered, as HTML that needs no styles to be read.
 import { attribute } from "./read";
 import { childrenOf, pageRoot, shadowOf, suspectIfLikelyHost } from "./tree";
-import { isLegible, isTransparent, isTuckedAway } from "./visibility";
+import { concealment, isLegible, linesOf } from "./visibility";
 
 const KEPT_ATTRIBUTES = ["href", "src", "alt", "title", "class", "id", "role", "colspan", "rowspan", "start"];
 const DROPPED = /^(script|style|template|noscript|iframe|svg|input|select|textarea|object|embed)$/;
@@ -26,7 +26,7 @@ function copy(element: Element, into: Element | DocumentFragment, depth: number)
   const display = style.display;
   const boxless = display === "contents";
   if (!boxless && !element.checkVisibility()) return;
-  const isConcealed = !boxless && (isTransparent(element, style) || (display !== "inline" && isTuckedAway(element, style)));
+  const isConcealed = !boxless && concealment(element, style) !== "";
   const legible = !isConcealed && style.visibility === "visible" && isLegible(element, style, display !== "inline");
   const showsText = legible && (tag !== "details" || element.hasAttribute("open"));
   const isTooDeep = depth > (WRAPPERS.test(tag) ? MAX_WRAPPER_DEPTH : MAX_DEPTH) && element.firstElementChild;
@@ -74,14 +74,8 @@ function appendApart(element: Element, twin: Node, into: Element | DocumentFragm
 
 /** Whether one text ends where the next begins, as do a price's parts in a flex box, or a floated initial and its word. */
 function areJoined(first: Node | null, second: Node | null): boolean {
-  const isText = (node: Node | null): node is Node => node instanceof Text || (node instanceof Element && !node.firstElementChild && !isCell(node.localName));
-  if (!isText(first) || !isText(second)) return false;
+  const holdsOnlyText = (node: Node | null): node is Node => node instanceof Text || (node instanceof Element && !node.firstElementChild && !isCell(node.localName));
+  if (!holdsOnlyText(first) || !holdsOnlyText(second)) return false;
   const [before, after] = [linesOf(first).at(-1), linesOf(second).at(0)];
   return !!before && !!after && Math.abs(after.left - before.right) < 1 && after.top < before.bottom && before.top < after.bottom;
-}
-
-function linesOf(text: Node): DOMRect[] {
-  const range = document.createRange();
-  range.selectNodeContents(text);
-  return [...range.getClientRects()];
 }

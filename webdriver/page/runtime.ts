@@ -40,7 +40,7 @@ function revive(arg: unknown): unknown {
 export async function invoke(script: Record<string, (...args: unknown[]) => unknown>, json: string, nodes: Node[]) {
   const request: Request = JSON.parse(json);
   hideSecrets(request.hideSecrets);
-  forgetAll();
+  forgetAll(); // a call that a dialog has halted has not returned
   let value: unknown, failure: Failure | undefined;
   let references: unknown[] = [];
   try {

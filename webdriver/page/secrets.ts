@@ -36,7 +36,7 @@ export function shownValue(field: Element, value: string): string {
 
 /** Gives what a field is called. Go judges by that whether it holds a token. */
 function keysOf(field: Element): string[] {
-  const label = (nameOf(field) || field.getAttribute("placeholder"))?.replace(/\(.*/, ""); // as in "API token (required)"
+  const label = nameOf(field).replace(/\(.*/, ""); // as in "API token (required)"
   const keys = [field.getAttribute("name"), field.id, field.getAttribute("autocomplete"), label];
   return keys.flatMap((key) => key?.trim() || []).filter((key) => key.length <= MAX_KEY_LENGTH);
 }

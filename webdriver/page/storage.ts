@@ -15,8 +15,8 @@ export function readStorage(area: Area): Record<string, string> {
   return using(area, (storage) => {
     // key(i) takes time in proportion to i. Object.keys leaves out the keys that are named like an inherited property.
     const inherited = [Storage.prototype, Object.prototype].flatMap((prototype) => Object.getOwnPropertyNames(prototype));
-    const keys = [...Object.keys(storage), ...inherited].filter((key) => storage.getItem(key) !== null);
-    return Object.fromEntries(keys.map((key) => [key, storage.getItem(key) ?? ""]));
+    const entries = [...Object.keys(storage), ...inherited].map((key) => [key, storage.getItem(key)]);
+    return Object.fromEntries(entries.filter(([, value]) => value !== null));
   });
 }
 

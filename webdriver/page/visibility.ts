@@ -45,18 +45,23 @@ export function boxesOf(element: Element): DOMRect[] {
   if (own.length) return own;
   return [...childrenOf(element)].flatMap((child) => {
     if (child instanceof Element) return child.checkVisibility() || isBoxless(child) ? boxesOf(child) : [];
-    const range = document.createRange();
-    range.selectNodeContents(child);
-    return [...range.getClientRects()].filter(hasArea);
+    return linesOf(child).filter(hasArea);
   });
+}
+
+/** Gives a box for each line of a node's content. */
+export function linesOf(node: Node): DOMRect[] {
+  const range = document.createRange();
+  range.selectNodeContents(node);
+  return [...range.getClientRects()];
 }
 
 function isBoxless(element: Element): boolean {
   return getComputedStyle(element).display === "contents";
 }
 
-function concealment(element: Element): string {
-  const style = getComputedStyle(element);
+/** Says how an element keeps all that is in it from sight, or "" if it does not. */
+export function concealment(element: Element, style = getComputedStyle(element)): string {
   if (isTransparent(element, style)) return "has opacity: 0";
   return style.display !== "inline" && style.display !== "contents" && isTuckedAway(element, style) ? "is collapsed or off the page" : "";
 }
