@@ -39,7 +39,9 @@ func (r *Recorder) noteBodies(method string, request bidi.RequestData) {
 		return
 	}
 	c := &r.collection
-	c.recent = append(c.recent, collectedBody{request.ID, responseBody})
+	if method == bidi.ResponseCompleted {
+		c.recent = append(c.recent, collectedBody{request.ID, responseBody})
+	}
 	if request.BodySize > 0 {
 		c.recent = append(c.recent, collectedBody{request.ID, requestBody})
 	}
@@ -57,12 +59,13 @@ func (r *Recorder) noteBodies(method string, request bidi.RequestData) {
 		return true
 	})
 	c.older, c.recent = append(kept, c.recent...), nil
-	go r.disown(c.collector, unwanted)
+	// All at once: in a flood each answer waits behind Firefox's backlog, and each body still held slows every new one.
+	for _, body := range unwanted {
+		go r.disown(c.collector, body)
+	}
 }
 
-func (r *Recorder) disown(collector string, bodies []collectedBody) {
-	for _, body := range bodies {
-		params := bidi.Params{"collector": collector, "request": body.request, "dataType": body.dataType}
-		_ = r.browser.Command(context.Background(), "network.disownData", params, nil) // Firefox did not keep every one
-	}
+func (r *Recorder) disown(collector string, body collectedBody) {
+	params := bidi.Params{"collector": collector, "request": body.request, "dataType": body.dataType}
+	_ = r.browser.Command(context.Background(), "network.disownData", params, nil) // Firefox did not keep every one
 }

@@ -75,7 +75,11 @@ func (t *Tab) requestLoad(ctx context.Context, a *action, method string, params 
 		reason := t.owner.ExplainFailure("", strings.TrimPrefix(refused.Message, "Error: "))
 		return failure(ErrNavigation, "The page could not be loaded").showing(reason)
 	case errors.Is(err, ErrTimeout) || errors.Is(err, context.DeadlineExceeded):
-		return failure(ErrTimeout, "Timeout after %s: the server has sent no page", time.Since(a.startTime).Round(time.Second)).showing(n.url)
+		waited := time.Since(a.startTime).Round(time.Second)
+		if !n.requested || n.arrived || n.ended {
+			return failure(ErrTimeout, "Timeout after %s: Firefox is busy, and has not yet asked for the page. Wait, and check the tab's URL", waited)
+		}
+		return failure(ErrTimeout, "Timeout after %s: no page has come from the server", waited).showing(n.url)
 	}
 	return err
 }
