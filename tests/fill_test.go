@@ -144,6 +144,35 @@ func TestFillFormSubmitsOnlyIfAllHeld(t *testing.T) {
 	}
 }
 
+func TestFillFormSeesWhatItsOwnFieldsChange(t *testing.T) {
+	t.Parallel()
+	const near = `<label>Email address <input id=near></label>`
+	changes := map[string]string{
+		"added":         `<label>Post <input type=checkbox onchange="more.innerHTML = '<label>Address <input id=wanted></label>'"></label><p id=more></p>`,
+		"reworded":      `<label>Post <input type=checkbox onchange="wanted.labels[0].firstChild.data = 'Address'"></label><label>Note<input id=wanted></label>`,
+		"relabelled":    `<label>Post <input type=checkbox onchange="wanted.ariaLabel = 'Address'"></label><input id=wanted aria-label=Note>`,
+		"shown-by-rule": `<style>body:not(:has(:checked)) #wanted { display: none }</style><label>Post <input type=checkbox></label><input id=wanted aria-label=Address placeholder=Street>`,
+		"named-by-rule": `<style>body:has(:checked) .before, body:not(:has(:checked)) .after { display: none }</style><label>Post <input type=checkbox></label>
+			<label><span class=before>Address</span><span class=after>Gone</span><input></label><label><span class=after>Address</span><span class=before>Soon</span><input id=wanted></label>`,
+		"in-a-shadow-root": `<label>Post <input type=checkbox onchange="root.innerHTML = '<input aria-label=Address>'; wanted = root.firstChild"></label><x-more id=more></x-more>
+			<script>root = more.attachShadow({mode: 'closed'})</script>`,
+	}
+	content := pages{}
+	for name, change := range changes {
+		content["/"+name] = near + change
+	}
+	site := serve(t, content)
+	s := start(t, writable)
+	for name := range changes {
+		t.Run(name, func(t *testing.T) {
+			s := s.in(t)
+			s.ok("browser_open", args{"url": site.URL + "/" + name})
+			s.ok("browser_fill_form", args{"fields": []args{{"selector": "label=Post", "value": "true"}, {"selector": "label=Address", "value": "1 High St"}}})
+			s.expect("near.value + '|' + wanted.value", `"|1 High St"`)
+		})
+	}
+}
+
 func TestFormWithSelectAndUpload(t *testing.T) {
 	t.Parallel()
 	site := serve(t, pages{

@@ -3,14 +3,23 @@ import { closestControl, describe, FIELD_ROLES, isButtonInput, labelsOf, nameOf,
 import { elementOf } from "./refs";
 import { Failure } from "./runtime";
 import { bestMatches, listed } from "./strings";
-import { allRoots, queryAll, shadowOf } from "./tree";
+import { keepSurvey, surveyed, type Names } from "./survey";
+import { allRoots, queryAll, queryIn, shadowOf } from "./tree";
 import { isVisible } from "./visibility";
 
 export type Target =
   | { kind: "ref"; document: string; number: number }
   | { kind: "css"; value: string }
-  | { kind: "text" | "label"; value: string; exact: boolean }
-  | { kind: "role"; role: string; value: string };
+  | { kind: "text"; value: string; exact: boolean }
+  | ({ kind: "label" } & Named)
+  | ({ kind: "role"; role: string } & Named);
+
+interface Named {
+  value: string;
+  exact?: boolean;
+  /** The action of which this is one field among several. */
+  form?: number;
+}
 
 const MAX_CANDIDATES_LISTED = 10;
 export const LABELLED = "input, select, textarea, [role], [contenteditable], [aria-label]";
@@ -35,9 +44,9 @@ export function findAll(target: Target): Element[] {
     case "text":
       return byText(target.value, target.exact);
     case "label":
-      return byName(queryAll(LABELLED).filter(isLabelled), target.value, target.exact);
+      return byName(target, "label", LABELLED, isLabelled);
     case "role":
-      return byRole(target.role, target.value);
+      return byRole(target.role, target);
   }
 }
 
@@ -79,13 +88,23 @@ function bestVisible(elements: Element[], textOf: (element: Element) => string, 
   return visible.length ? visible : best;
 }
 
-function byName(elements: Element[], name: string, exact: boolean): Element[] {
-  return bestVisible(elements, (element) => nameOf(element), name, exact);
+function byName({ value, exact = false, form }: Named, kind: string, css: string, isOfKind: (element: Element) => boolean): Element[] {
+  const search = (names: Names) => bestVisible([...names.keys()], (element) => names.get(element) ?? nameOf(element), value, exact);
+  const known = form && surveyed(form, kind);
+  if (known) {
+    const found = search(known);
+    if (found.length && found.every((element) => nameOf(element) === known.get(element))) return found;
+  }
+  const roots = allRoots();
+  const names = new Map(queryIn(roots, css).filter(isOfKind).map((element) => [element, nameOf(element)]));
+  if (form) keepSurvey(form, kind, names, roots);
+  return search(names);
 }
 
-function byRole(role: string, name: string): Element[] {
-  const elements = queryAll(":not(div, span, p), [role], [contenteditable]").filter((element) => roleOf(element) === role);
-  return name ? byName(elements, name, false) : elements;
+function byRole(role: string, named: Named): Element[] {
+  const css = ":not(div, span, p), [role], [contenteditable]";
+  const hasRole = (element: Element) => roleOf(element) === role;
+  return named.value ? byName(named, `role=${role}`, css, hasRole) : queryAll(css).filter(hasRole);
 }
 
 function byText(text: string, exact: boolean): Element[] {
