@@ -69,6 +69,9 @@ var disposablePrefs = map[string]any{
 	"remote.network.maxTotalDataSize": 32 << 20,
 	// It samples the heap only for crash reports, which are off.
 	"memory.phc.enabled": false,
+	// To offer to save a form, Firefox adds listeners to the tab that it never removes, and each slows every later fetch.
+	"signon.formRemovalCapture.enabled":                       false,
+	"extensions.formautofill.heuristics.captureOnFormRemoval": false,
 
 	// No welcome, and no pages of Firefox's own.
 	"browser.shell.checkDefaultBrowser":                false,
