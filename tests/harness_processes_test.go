@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -92,4 +93,34 @@ func (s *server) peakMegabytes() int {
 	status := readFile(s.t, fmt.Sprintf("/proc/%d/status", s.cmd.Process.Pid))
 	kilobytes, _ := strconv.Atoi(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindStringSubmatch(status)[1])
 	return kilobytes >> 10
+}
+
+// firefoxGroup is the process group of the Firefox that was started first.
+func (s *server) firefoxGroup() int {
+	s.t.Helper()
+	browsers := slices.DeleteFunc(s.processes(), func(p process) bool { return !isFirefox(p.command) })
+	group, err := syscall.Getpgid(slices.MinFunc(browsers, func(a, b process) int { return a.pid - b.pid }).pid)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	return group
+}
+
+// proportionalMB is the memory of the server and of one Firefox's process group, with shared pages counted once.
+func (s *server) proportionalMB(firefoxGroup int) float64 {
+	total := 0
+	for _, p := range s.processes() {
+		if group, _ := syscall.Getpgid(p.pid); group != firefoxGroup && p.pid != s.cmd.Process.Pid {
+			continue // another Firefox may be making the profile template
+		}
+		rollup, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", p.pid))
+		// Not all of Pss: the share of Firefox's files changes as other tests start and stop theirs.
+		for _, kind := range []string{"Pss_Anon:", "Pss_Shmem:"} {
+			_, line, _ := strings.Cut(string(rollup), kind)
+			var kB int
+			_, _ = fmt.Sscan(line, &kB)
+			total += kB
+		}
+	}
+	return float64(total) / 1024
 }

@@ -5,32 +5,10 @@ package tests
 import (
 	"fmt"
 	"net/http"
-	"os"
-	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 )
-
-// proportionalMB is the memory of the server and of one Firefox's process group, with shared pages counted once.
-func (s *server) proportionalMB(firefoxGroup int) float64 {
-	total := 0
-	for _, p := range s.processes() {
-		if group, _ := syscall.Getpgid(p.pid); group != firefoxGroup && p.pid != s.cmd.Process.Pid {
-			continue // another Firefox may be making the profile template
-		}
-		rollup, _ := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", p.pid))
-		// Not all of Pss: the share of Firefox's files changes as other tests start and stop theirs.
-		for _, kind := range []string{"Pss_Anon:", "Pss_Shmem:"} {
-			_, line, _ := strings.Cut(string(rollup), kind)
-			var kB int
-			_, _ = fmt.Sscan(line, &kB)
-			total += kB
-		}
-	}
-	return float64(total) / 1024
-}
 
 func TestEightSessionsFillFormsAtOnce(t *testing.T) {
 	t.Parallel()
@@ -53,11 +31,7 @@ func TestEightSessionsFillFormsAtOnce(t *testing.T) {
 		return tab
 	}
 	s.ok("browser_open", nil)
-	browsers := slices.DeleteFunc(s.processes(), func(p process) bool { return !isFirefox(p.command) })
-	group, err := syscall.Getpgid(slices.MinFunc(browsers, func(a, b process) int { return a.pid - b.pid }).pid)
-	if err != nil {
-		t.Fatal(err)
-	}
+	group := s.firefoxGroup()
 	join("first")
 	before := s.proportionalMB(group)
 

@@ -40,6 +40,9 @@ var drivenPrefs = map[string]any{
 	"widget.windows.window_occlusion_tracking.enabled":           false,
 	"focusmanager.testmode":                                      true,
 
+	// In slices of the usual 5 ms, Firefox falls behind when pages come without a pause, and keeps 1 to 2 MB of each.
+	"javascript.options.mem.gc_incremental_slice_ms": 100,
+
 	// WebDriver cannot close Firefox's own dialogs. The print preview and the question whether to resend
 	// a form would hold their page for good, and the choice of a mail program would hide the page's dialogs.
 	"dom.confirm_repost.testing.always_accept": true,
