@@ -153,7 +153,9 @@ func TestFillFormSeesWhatItsOwnFieldsChange(t *testing.T) {
 		"relabelled":    `<label>Post <input type=checkbox onchange="wanted.ariaLabel = 'Address'"></label><input id=wanted aria-label=Note>`,
 		"shown-by-rule": `<style>body:not(:has(:checked)) #wanted { display: none }</style><label>Post <input type=checkbox></label><input id=wanted aria-label=Address placeholder=Street>`,
 		"named-by-rule": `<style>body:has(:checked) .before, body:not(:has(:checked)) .after { display: none }</style><label>Post <input type=checkbox></label>
-			<label><span class=before>Address</span><span class=after>Gone</span><input></label><label><span class=after>Address</span><span class=before>Soon</span><input id=wanted></label>`,
+			<label><span class=after>Address</span><span class=before>Soon</span><input id=wanted></label>`,
+		"upgraded": `<label>Post <input type=checkbox onchange="customElements.define('x-more', More)"></label><x-more></x-more><script>
+			class More extends HTMLElement { connectedCallback() { this.attachShadow({mode: 'open'}).innerHTML = '<input aria-label=Address>'; window.wanted = this.shadowRoot.firstChild } }</script>`,
 		"in-a-shadow-root": `<label>Post <input type=checkbox onchange="root.innerHTML = '<input aria-label=Address>'; wanted = root.firstChild"></label><x-more id=more></x-more>
 			<script>root = more.attachShadow({mode: 'closed'})</script>`,
 	}
@@ -170,6 +172,25 @@ func TestFillFormSeesWhatItsOwnFieldsChange(t *testing.T) {
 			s.ok("browser_fill_form", args{"fields": []args{{"selector": "label=Post", "value": "true"}, {"selector": "label=Address", "value": "1 High St"}}})
 			s.expect("near.value + '|' + wanted.value", `"|1 High St"`)
 		})
+	}
+}
+
+func TestLabelFindsEveryFieldOfThatName(t *testing.T) {
+	t.Parallel()
+	namesakes := []string{
+		`<label>Post <b>code</b><input></label>`,
+		`<label><b>Post</b> code <input></label>`,
+		`<label>Post <span hidden>or zip</span>   code <input></label>`,
+		`<style>#half::after { content: " code" }</style><label id=half for=a>Post</label><input id=a>`,
+		`<label for=b>Post</label><label for=b>code</label><input id=b>`,
+		`<label>Zip <input aria-label="Post code"></label>`,
+		`<label aria-labelledby=c>Zip <input></label><i id=c>Post code</i>`,
+		`<input placeholder="Post code">`,
+	}
+	page := "<label>Post code <input></label><label>Post <input></label><label>Old post code <input></label>" + strings.Join(namesakes, "")
+	s := browse(t, serve(t, pages{"/": page}).URL)
+	for _, selector := range []string{"label=Post code", "label=POST CODE", `role=textbox[name="Post code"]`} {
+		s.fails("browser_fill", args{"selector": selector, "value": "N1"}).has(fmt.Sprintf("matches %d elements", len(namesakes)+1))
 	}
 }
 

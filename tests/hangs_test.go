@@ -80,13 +80,13 @@ func TestCallsEndAtTheirDeadline(t *testing.T) {
 	site := serve(t, pages{"/": "Alive", "/held": neverEnding("", "")})
 	s := start(t, writable, "WEBDRIVER_COMMAND_TIMEOUT=2.5")
 	eventually(t, "Firefox is up", func() bool { return !s.call("browser_open", args{"url": site.URL}).failed })
-	s.signal(syscall.SIGSTOP, isFirefox)
-	s.fails("browser_navigate", args{"url": "/"}).has("Timeout after", "Firefox is busy").lacks("server")
-	s.signal(syscall.SIGCONT, isFirefox)
-	eventually(t, "Firefox has caught up", func() bool { return !s.call("browser_navigate", args{"url": "/?again"}).failed })
 	for range 2 {
 		s.fails("browser_navigate", args{"url": "/held"}).has("Timeout after", "no page has come from the server")
 	}
+	s.signal(syscall.SIGSTOP, isFirefox)
+	s.fails("browser_navigate", args{"url": "/"}).has("Timeout after", "Firefox may be busy").lacks("server")
+	s.signal(syscall.SIGCONT, isFirefox)
+	eventually(t, "Firefox has caught up", func() bool { return !s.call("browser_navigate", args{"url": "/?again"}).failed })
 	s.fails("browser_execute_js", args{"script": "return new Promise(() => {})"}).has("Timeout after 2.5s")
 	s.fails("browser_wait", args{"selector": "#never", "timeout": 1e6}).has("Timeout after 2")
 }

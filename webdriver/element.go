@@ -17,8 +17,6 @@ type Element struct {
 	// calledBy is how errors name a pinned element.
 	calledBy string
 	whole    bool
-	// form is the action that looks for this element among other fields. See page/survey.ts.
-	form uint64
 }
 
 // Locate returns the element that a selector matches, without looking for it
@@ -95,7 +93,7 @@ func (e *Element) scope() ([]*Frame, target, error) {
 	if err != nil {
 		return nil, target{}, err
 	}
-	wanted := target{Kind: s.Kind, Value: s.Value, Exact: s.Exact, Role: s.Role, Form: e.form}
+	wanted := target{Kind: s.Kind, Value: s.Value, Exact: s.Exact, Role: s.Role}
 	switch s.Kind {
 	case ByRef:
 		frame, wanted, err := e.frame.tab.locateRef(s.Ref)

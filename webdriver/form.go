@@ -30,9 +30,7 @@ func (f *Frame) FillForm(ctx context.Context, fields []Field, submit string) (re
 	outcome, err = f.tab.act(ctx, func(ctx context.Context, a *action) error {
 		filled := make([]*filling, len(fields))
 		for i, field := range fields {
-			element := f.Locate(field.Selector)
-			element.form = a.began
-			one, err := element.planFill(ctx, a, field.Value, replacing)
+			one, err := f.Locate(field.Selector).planFill(ctx, a, field.Value, replacing)
 			result := FieldResult{Err: err}
 			if err == nil {
 				one.maxTyped = maxTypedInForm

@@ -76,10 +76,11 @@ func (t *Tab) requestLoad(ctx context.Context, a *action, method string, params 
 		return failure(ErrNavigation, "The page could not be loaded").showing(reason)
 	case errors.Is(err, ErrTimeout) || errors.Is(err, context.DeadlineExceeded):
 		waited := time.Since(a.startTime).Round(time.Second)
-		if !n.requested || n.arrived || n.ended {
-			return failure(ErrTimeout, "Timeout after %s: Firefox is busy, and has not yet asked for the page. Wait, and check the tab's URL", waited)
+		isOurs := n.started > a.began || n.url == params["url"]
+		if isOurs && n.requested && n.status == 0 && !n.ended {
+			return failure(ErrTimeout, "Timeout after %s: no page has come from the server", waited).showing(n.url)
 		}
-		return failure(ErrTimeout, "Timeout after %s: no page has come from the server", waited).showing(n.url)
+		return failure(ErrTimeout, "Timeout after %s: the page has not appeared, and Firefox may be busy. Wait, then check the tab's URL", waited)
 	}
 	return err
 }

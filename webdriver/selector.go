@@ -129,5 +129,4 @@ type target struct {
 	Role     string       `json:"role"`
 	Document string       `json:"document"`
 	Number   int          `json:"number"`
-	Form     uint64       `json:"form"`
 }

@@ -1,11 +1,11 @@
 // Roles, names and states, as Firefox gives them to assistive technology.
 import { computeAccessibleName, getRole } from "dom-accessibility-api";
-import { rootOf } from "./direct";
+import { firstChild, matches, nextSibling, rootOf, textOf } from "./direct";
 import { refOf } from "./refs";
 import { remembered } from "./remember";
 import { shownValue } from "./secrets";
 import { quote, squash, truncate } from "./strings";
-import { childrenOf, contains, nearest, parentOf } from "./tree";
+import { childrenOf, contains, isText, nearest, parentOf } from "./tree";
 
 const NAMED_BY_CONTENT = "button link tab option menuitem menuitemcheckbox menuitemradio treeitem checkbox radio switch".split(" ");
 export const FIELD_ROLES = new Set("textbox searchbox combobox listbox spinbutton slider checkbox radio switch".split(" "));
@@ -66,6 +66,18 @@ export function nameOf(element: Element, role = roleOf(element), plainContent?: 
   return cased !== name && squash(shadowText(element, role)) === name ? cased : name;
 }
 
+/** Gives words that are sure to be in a field's name, in some letter case, or "" if none are plain to see. */
+export function partOfName(field: Element): string {
+  const isNamedByLabel = matches(field, "select, textarea, input:not([type=button], [type=submit], [type=reset], [type=image])") && !hasAuthoredName(field);
+  const [label] = isNamedByLabel ? labelsOf(field) : [];
+  if (!label || matches(label, "[role], [hidden], [aria-hidden], [aria-label], [aria-labelledby]") || !label.checkVisibility({ visibilityProperty: true })) return "";
+  for (let node = firstChild(label); node; node = nextSibling(node)) {
+    const words = isText(node) && squash(textOf(node));
+    if (words) return words;
+  }
+  return "";
+}
+
 function casedAs(source: Element, text: string): string {
   const transform = getComputedStyle(source).textTransform;
   if (transform === "capitalize") return text.replace(/(?<=^| )\p{Ll}/gu, (letter) => letter.toUpperCase());
@@ -111,12 +123,12 @@ function computedName(element: Element, role: string): string {
 
 /** The name library does not look into shadow roots. */
 function shadowText(element: Element, role: string): string {
-  const textOf = (node: Node): string => {
+  const textIn = (node: Node): string => {
     if (!(node instanceof Element)) return node instanceof Text ? node.data : "";
     if (getComputedStyle(node).display === "none" || node.ariaHidden === "true" || isNamedApart(node, element, role)) return "";
-    return node.ariaLabel ?? [...childrenOf(node)].map(textOf).join("");
+    return node.ariaLabel ?? [...childrenOf(node)].map(textIn).join("");
   };
-  return textOf(element);
+  return textIn(element);
 }
 
 export function isDisabled(element: Element): boolean {

@@ -1,25 +1,17 @@
 // The one resolver of selectors, which Go has parsed.
-import { closestControl, describe, FIELD_ROLES, isButtonInput, labelsOf, nameOf, roleOf } from "./aria";
+import { closestControl, describe, FIELD_ROLES, isButtonInput, labelsOf, nameOf, partOfName, roleOf } from "./aria";
 import { elementOf } from "./refs";
+import { remembered } from "./remember";
 import { Failure } from "./runtime";
-import { bestMatches, listed } from "./strings";
-import { keepSurvey, surveyed, type Names } from "./survey";
-import { allRoots, queryAll, queryIn, shadowOf } from "./tree";
+import { bestMatches, listed, squash } from "./strings";
+import { allRoots, queryAll, shadowOf } from "./tree";
 import { isVisible } from "./visibility";
 
 export type Target =
   | { kind: "ref"; document: string; number: number }
   | { kind: "css"; value: string }
-  | { kind: "text"; value: string; exact: boolean }
-  | ({ kind: "label" } & Named)
-  | ({ kind: "role"; role: string } & Named);
-
-interface Named {
-  value: string;
-  exact?: boolean;
-  /** The action of which this is one field among several. */
-  form?: number;
-}
+  | { kind: "text" | "label"; value: string; exact: boolean }
+  | { kind: "role"; role: string; value: string };
 
 const MAX_CANDIDATES_LISTED = 10;
 export const LABELLED = "input, select, textarea, [role], [contenteditable], [aria-label]";
@@ -44,9 +36,9 @@ export function findAll(target: Target): Element[] {
     case "text":
       return byText(target.value, target.exact);
     case "label":
-      return byName(target, "label", LABELLED, isLabelled);
+      return byName(queryAll(LABELLED).filter(isLabelled), target.value, target.exact);
     case "role":
-      return byRole(target.role, target);
+      return byRole(target.role, target.value);
   }
 }
 
@@ -88,23 +80,17 @@ function bestVisible(elements: Element[], textOf: (element: Element) => string, 
   return visible.length ? visible : best;
 }
 
-function byName({ value, exact = false, form }: Named, kind: string, css: string, isOfKind: (element: Element) => boolean): Element[] {
-  const search = (names: Names) => bestVisible([...names.keys()], (element) => names.get(element) ?? nameOf(element), value, exact);
-  const known = form && surveyed(form, kind);
-  if (known) {
-    const found = search(known);
-    if (found.length && found.every((element) => nameOf(element) === known.get(element))) return found;
-  }
-  const roots = allRoots();
-  const names = new Map(queryIn(roots, css).filter(isOfKind).map((element) => [element, nameOf(element)]));
-  if (form) keepSurvey(form, kind, names, roots);
-  return search(names);
+/** Naming is the slow part, so a whole match is first looked for among the few that can be one. */
+function byName(elements: Element[], name: string, exact: boolean): Element[] {
+  const named = remembered((element: Element) => nameOf(element));
+  const capitals = squash(name).toUpperCase();
+  const whole = bestMatches(elements.filter((element) => capitals.includes(partOfName(element).toUpperCase())), named, name, true);
+  return whole.some(isPresented) ? whole : bestVisible(elements, named, name, exact);
 }
 
-function byRole(role: string, named: Named): Element[] {
-  const css = ":not(div, span, p), [role], [contenteditable]";
-  const hasRole = (element: Element) => roleOf(element) === role;
-  return named.value ? byName(named, `role=${role}`, css, hasRole) : queryAll(css).filter(hasRole);
+function byRole(role: string, name: string): Element[] {
+  const elements = queryAll(":not(div, span, p), [role], [contenteditable]").filter((element) => roleOf(element) === role);
+  return name ? byName(elements, name, false) : elements;
 }
 
 function byText(text: string, exact: boolean): Element[] {

@@ -1,7 +1,6 @@
 // The tree as it is rendered: through slots and shadow roots, open or closed.
 import { localName, nodeType, openShadowRoot } from "./direct";
 import { remembered, rememberedSearch } from "./remember";
-import { endSurvey } from "./survey";
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 /** Holds whether the element was defined when it was probed. Being defined may give it a root. */
@@ -54,7 +53,6 @@ export function takeSuspectedHosts(): Element[] {
 
 /** Also looks for hosts inside the roots, so that the call need not be repeated for each level of nesting. */
 export function adoptShadowRoots(...roots: ShadowRoot[]): void {
-  endSurvey();
   for (const root of roots) closedRoots.set(root.host, root);
   for (const root of roots) allRoots(root);
 }
@@ -108,12 +106,8 @@ export function allRoots(scope: Root = document): Root[] {
   return roots;
 }
 
-export function queryIn(roots: Root[], css: string): Element[] {
-  return roots.flatMap((root) => [...root.querySelectorAll(css)]);
-}
-
 export function queryAll(css: string, scope: Document | Element = document): Element[] {
-  return queryIn(allRoots(scope), css);
+  return allRoots(scope).flatMap((root) => [...root.querySelectorAll(css)]);
 }
 
 /** Unlike queryAll, this also finds what is slotted into the element from outside. */
