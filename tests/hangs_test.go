@@ -77,7 +77,7 @@ func TestAStuckTabHoldsUpNothingElse(t *testing.T) {
 
 func TestCallsEndAtTheirDeadline(t *testing.T) {
 	t.Parallel()
-	site := serve(t, pages{"/": "Alive", "/held": neverEnding("", "")})
+	site := serve(t, pages{"/": "Alive", "/held": neverEnding("", ""), "/restless": `<script>n = 0; setInterval(() => history.replaceState(0, "", "?" + n++), 300)</script>`})
 	s := start(t, writable, "WEBDRIVER_COMMAND_TIMEOUT=2.5")
 	eventually(t, "Firefox is up", func() bool { return !s.call("browser_open", args{"url": site.URL}).failed })
 	for range 2 {
@@ -87,6 +87,8 @@ func TestCallsEndAtTheirDeadline(t *testing.T) {
 	s.fails("browser_navigate", args{"url": "/"}).has("Timeout after", "Firefox may be busy").lacks("server")
 	s.signal(syscall.SIGCONT, isFirefox)
 	eventually(t, "Firefox has caught up", func() bool { return !s.call("browser_navigate", args{"url": "/?again"}).failed })
+	s.ok("browser_navigate", args{"url": "/restless"})
+	s.fails("browser_navigate", args{"url": "/held"}).has("no page has come from the server")
 	s.fails("browser_execute_js", args{"script": "return new Promise(() => {})"}).has("Timeout after 2.5s")
 	s.fails("browser_wait", args{"selector": "#never", "timeout": 1e6}).has("Timeout after 2")
 }

@@ -50,14 +50,23 @@ func (t *Tab) Back(ctx context.Context) (Outcome, error) { return t.traverse(ctx
 func (t *Tab) Forward(ctx context.Context) (Outcome, error) { return t.traverse(ctx, +1, "later") }
 
 func (t *Tab) load(ctx context.Context, request func(context.Context, *action) error) (Outcome, error) {
+	start, documents, last := time.Now(), t.Documents(), guarded(t.owner, &t.navigation)
 	outcome, err := t.act(ctx, request)
-	if err == nil && outcome.Closed && !outcome.Moved {
+	n := guarded(t.owner, &t.navigation)
+	switch {
+	case err != nil:
+		return outcome, err
+	case outcome.Closed && !outcome.Moved:
 		return outcome, context.Cause(t.life)
+	// Firefox waits for no server on a move in history, nor once the old page has changed its URL.
+	case n.started > last.started && n.awaitsServer() && t.Documents() == documents && outcome.Dialog == nil:
+		return outcome, errUnanswered(n, start)
 	}
-	if err == nil && outcome.LoadError != nil {
-		return outcome, outcome.LoadError
-	}
-	return outcome, err
+	return outcome, outcome.LoadError
+}
+
+func errUnanswered(n navigation, since time.Time) error {
+	return failure(ErrTimeout, "Timeout after %s: no page has come from the server", time.Since(since).Round(time.Second)).showing(n.url)
 }
 
 func (t *Tab) requestLoad(ctx context.Context, a *action, method string, params bidi.Params) error {
@@ -75,11 +84,10 @@ func (t *Tab) requestLoad(ctx context.Context, a *action, method string, params 
 		reason := t.owner.ExplainFailure("", strings.TrimPrefix(refused.Message, "Error: "))
 		return failure(ErrNavigation, "The page could not be loaded").showing(reason)
 	case errors.Is(err, ErrTimeout) || errors.Is(err, context.DeadlineExceeded):
-		waited := time.Since(a.startTime).Round(time.Second)
-		isOurs := n.started > a.began || n.url == params["url"]
-		if isOurs && n.requested && n.status == 0 && !n.ended {
-			return failure(ErrTimeout, "Timeout after %s: no page has come from the server", waited).showing(n.url)
+		if n.awaitsServer() && (n.started > a.began || n.url == params["url"]) {
+			return errUnanswered(n, a.startTime)
 		}
+		waited := time.Since(a.startTime).Round(time.Second)
 		return failure(ErrTimeout, "Timeout after %s: the page has not appeared, and Firefox may be busy. Wait, then check the tab's URL", waited)
 	}
 	return err

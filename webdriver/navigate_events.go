@@ -44,6 +44,10 @@ type navigation struct {
 
 func (n *navigation) waitFor(d time.Duration) { n.patience = time.Now().Add(d) }
 
+func (n *navigation) awaitsServer() bool {
+	return n.requested && n.status == 0 && n.failure == "" && !n.arrived && !n.ended
+}
+
 // mayBeRepeated reports whether the request was called off as it is when another is about to replace it.
 func (n *navigation) mayBeRepeated() bool {
 	return IsCancellation(n.failure) && n.status == 0 && !n.arrived && n.refusal == nil
