@@ -68,9 +68,9 @@ export function nameOf(element: Element, role = roleOf(element), plainContent?: 
 
 /** Gives words that are sure to be in a field's name, in some letter case, or "" if none are plain to see. */
 export function partOfName(field: Element): string {
-  const isNamedByLabel = matches(field, "select, textarea, input:not([type=button], [type=submit], [type=reset], [type=image])") && !hasAuthoredName(field);
+  const isNamedByLabel = matches(field, "input, select, textarea") && !isButtonInput(field) && !hasAuthoredName(field);
   const [label] = isNamedByLabel ? labelsOf(field) : [];
-  if (!label || matches(label, "[role], [hidden], [aria-hidden], [aria-label], [aria-labelledby]") || !label.checkVisibility({ visibilityProperty: true })) return "";
+  if (!label || hasAuthoredName(label) || matches(label, "[role], [hidden], [aria-hidden]") || !label.checkVisibility({ visibilityProperty: true })) return "";
   for (let node = firstChild(label); node; node = nextSibling(node)) {
     const words = isText(node) && squash(textOf(node));
     if (words) return words;
