@@ -21,6 +21,8 @@ type Gates struct {
 type Process struct {
 	// WorkDir and TempDir are where uploads may come from. Empty means the host's.
 	WorkDir, TempDir string
+	// Started tells the temporary files that its agent may have made from older ones. Zero means when the host did.
+	Started time.Time
 	// Ports and Secrets are its ports and files, which the browser must not reach.
 	Ports   []int
 	Secrets []string

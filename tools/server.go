@@ -67,7 +67,7 @@ func (h *Host) NewServer(version string, gates Gates) (*Server, error) {
 	if h.settings.Attach {
 		options.Instructions += attachedInstructions
 	}
-	view := hostView{h, h.policy.ForClient(gates.Process.WorkDir, gates.Process.TempDir)}
+	view := hostView{h, h.policy.ForClient(gates.Process.WorkDir, gates.Process.TempDir, gates.Process.Started)}
 	s := &Server{
 		Server:       mcp.NewServer(&mcp.Implementation{Name: Name, Version: version}, options),
 		caller:       &caller{host: view, gates: gates, audit: audit, journal: newJournal(gates), lostDaemon: gates.Process.LostDaemon},

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -66,7 +67,7 @@ func (f *modeFlags) apply(s *tools.Settings) error {
 
 // linkToDaemon first spells out all that depends on this process's directory.
 func linkToDaemon(s tools.Settings, g tools.Gates) (*daemon.Link, error) {
-	g.Process.WorkDir, g.Process.TempDir = ".", os.TempDir()
+	g.Process.WorkDir, g.Process.TempDir, g.Process.Started = ".", os.TempDir(), time.Now()
 	g.Process.Secrets = append(g.Process.Secrets, s.Policy.Protected...)
 	s.Policy.AllowDirs = slices.Clone(s.Policy.AllowDirs)
 	paths := []*string{&g.Process.WorkDir, &g.Process.TempDir, &g.AuditLog, &s.Firefox.Profile.Dir, &s.HTTPAuthFile, &s.Policy.OutputDir}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/adrg/xdg"
 )
@@ -45,6 +46,7 @@ func TestUploads(t *testing.T) {
 		"work/escape -> home", "work/env -> home/docs/.env", "work/alias -> work/photo.png", "work/token-link -> work/token")
 	must(t, os.Link("token", "token-hard"))
 	p := newPolicy(t, Config{OutputDir: root + "/out", AllowDirs: []string{"~/docs", "~/.shared"}, Protected: []string{"token", ""}})
+	p.started = time.Time{}
 	p.ProtectPath(root + "/work/late")
 
 	for path, want := range map[string]string{

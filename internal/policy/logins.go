@@ -33,7 +33,7 @@ func (p *Policy) SaveState(name string, data []byte) (string, error) {
 }
 
 // LoadState returns the state saved under a name, or the content of a file
-// that CheckUpload admits.
+// that CheckUpload would admit if it held no secrets.
 func (p *Policy) LoadState(name string) ([]byte, error) {
 	path, err := p.findState(name)
 	if err != nil {
@@ -48,13 +48,14 @@ func (p *Policy) LoadState(name string) ([]byte, error) {
 func (p *Policy) findState(name string) (string, error) {
 	plain := strings.TrimPrefix(name, p.loginsDir()+string(filepath.Separator))
 	if !isStateName(plain) {
-		return p.CheckUpload(name)
+		return p.findReadable(name)
 	}
 	if saved := filepath.Join(p.loginsDir(), stateFile(plain)); exists(saved) {
 		return saved, nil
 	}
-	if path, err := p.CheckUpload(name); err == nil {
-		return path, nil
+	path, err := p.findReadable(name)
+	if refusal, ok := errors.AsType[*Refusal](err); err == nil || ok && refusal.Rule != ruleUpload {
+		return path, err
 	}
 	entries, err := os.ReadDir(p.loginsDir())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -35,6 +35,20 @@ func (p *Policy) CheckURL(ctx context.Context, rawURL string) error {
 	case scheme != "http" && scheme != "https":
 		return refuse(rawURL, ruleScheme)
 	}
+	return p.checkAuthority(ctx, rawURL, scheme, rest)
+}
+
+// CheckRequest is CheckURL for what a page itself loads or connects to. URLs
+// that reach no host, such as data: and blob:, pass.
+func (p *Policy) CheckRequest(ctx context.Context, rawURL string) error {
+	scheme, rest := splitScheme(rawURL)
+	if !slices.Contains([]string{"http", "https", "ws", "wss"}, scheme) {
+		return nil
+	}
+	return p.checkAuthority(ctx, rawURL, scheme, rest)
+}
+
+func (p *Policy) checkAuthority(ctx context.Context, rawURL, scheme, rest string) error {
 	target, err := parseAuthority(scheme, rest)
 	if err != nil {
 		return refuse(rawURL, ruleMalformed)

@@ -240,3 +240,16 @@ func BenchmarkCheckURL(b *testing.B) {
 		}
 	}
 }
+
+func TestAPagesRequestsAreJudgedByTheirHost(t *testing.T) {
+	p := newPolicy(t, Config{})
+	defer p.ProtectPorts(443)()
+	for url, want := range map[string]string{
+		"http://169.254.169.254/": ruleMetadata, "ws://[fe80::1]/": ruleMetadata, "https://metadata.google.internal/": ruleMetadata,
+		"wss://localhost/": ruleControlPort, "ws://localhost/": "", "http://10.0.0.1/": "", "data:,a": "", "blob:http://localhost/1": "",
+	} {
+		if err := p.CheckRequest(t.Context(), url); ruleOf(err) != want {
+			t.Errorf("%s: got %v, want %q", url, err, want)
+		}
+	}
+}

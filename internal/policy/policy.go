@@ -3,6 +3,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/adrg/xdg"
 )
@@ -42,6 +44,7 @@ type Policy struct {
 
 	// workDir and tempDir are the client's. Empty means this process's.
 	workDir, tempDir string
+	started          time.Time // of the client's server
 
 	resolver *net.Resolver
 	*state
@@ -82,6 +85,7 @@ func New(config Config) (*Policy, error) {
 	p := &Policy{
 		blockPrivate: config.BlockPrivate,
 		stateDir:     filepath.Join(xdg.StateHome, "mcp-server-webdriver"),
+		started:      time.Now(),
 		resolver:     net.DefaultResolver,
 		state:        &state{ports: map[int]int{}},
 	}
@@ -110,10 +114,12 @@ func New(config Config) (*Policy, error) {
 	return p, nil
 }
 
-// ForClient returns the same policy for a client that runs in another process, with these directories.
-func (p *Policy) ForClient(workDir, tempDir string) *Policy {
+// ForClient returns the same policy for a client that runs in another process, with these
+// directories, since the time given. A zero time means this process.
+func (p *Policy) ForClient(workDir, tempDir string, started time.Time) *Policy {
 	same := *p
 	same.workDir, same.tempDir = workDir, tempDir
+	same.started = cmp.Or(started, p.started)
 	return &same
 }
 

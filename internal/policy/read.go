@@ -27,6 +27,18 @@ const maxPathLength = 4096
 // given to a page. A relative path is looked for in the output directory, then
 // in the working directory.
 func (p *Policy) CheckUpload(path string) (realPath string, err error) {
+	if realPath, err = p.findReadable(path); err != nil || p.isInAllowDir(realPath) {
+		return realPath, err
+	}
+	rule, err := secretRule(realPath)
+	if err = cmp.Or(err, refuse(path, rule)); err != nil {
+		return "", err
+	}
+	return realPath, nil
+}
+
+// findReadable applies the rules on where a file is and whose it is.
+func (p *Policy) findReadable(path string) (realPath string, err error) {
 	if isOddPath(path) {
 		return "", refuse(path, ruleOddPath)
 	}
@@ -50,7 +62,36 @@ func (p *Policy) CheckUpload(path string) (realPath string, err error) {
 	case !info.Mode().IsRegular():
 		return "", fmt.Errorf("%s is not a regular file; give the path of one file", path)
 	}
+	if p.isInAllowDir(realPath) {
+		return realPath, nil
+	}
+	if dir := innermost(p.uploadDirs(), realPath); dir != followLinks(p.outputDir) || dir == p.realTempDir() {
+		rule, err := p.provenanceRule(dir, realPath)
+		if err = cmp.Or(err, refuse(path, rule)); err != nil {
+			return "", err
+		}
+	}
 	return realPath, nil
+}
+
+func (p *Policy) isInAllowDir(realPath string) bool {
+	return p.readRule(realPath, p.allowDirs, ruleUpload) == ""
+}
+
+// innermost returns the nearest of the directories that hold a path: a project may lie in the temporary directory.
+func innermost(dirs []string, realPath string) (nearest string) {
+	for _, dir := range dirs {
+		dir = followLinks(dir)
+		if _, ok := below(dir, realPath); ok && len(dir) > len(nearest) {
+			nearest = dir
+		}
+	}
+	return nearest
+}
+
+func (p *Policy) realTempDir() string {
+	dir, _ := filepath.Abs(cmp.Or(p.tempDir, os.TempDir()))
+	return followLinks(dir)
 }
 
 func (p *Policy) fileURLRule(afterScheme string) string {
@@ -86,7 +127,7 @@ func (p *Policy) readRule(realPath string, dirs []string, outside string) string
 // home directory: clients often start servers in "/" or "~".
 func (p *Policy) uploadDirs() []string {
 	dirs := append([]string{p.outputDir}, p.allowDirs...)
-	for _, dir := range []string{p.workDir, cmp.Or(p.tempDir, os.TempDir())} {
+	for _, dir := range []string{p.workDir, p.realTempDir()} {
 		dir, err := filepath.Abs(dir)
 		if err != nil {
 			continue
