@@ -8,17 +8,19 @@ import (
 	"strings"
 )
 
-// Hidden stands in for a secret.
+// Hidden stands in for a secret that has no handle. See [Handles] for those that have.
 const Hidden = "[masked]"
 
 // Masker hides secrets by their form, by the key they stand under, and because
 // it has seen them before. It is safe for concurrent use. A nil *Masker hides nothing.
 type Masker struct {
-	known memory
+	known *memory
+	// label gives what is written for a span. Without it, that is Hidden.
+	label func(text string, hidden span) string
 }
 
 // New returns a Masker that remembers nothing yet.
-func New() *Masker { return &Masker{} }
+func New() *Masker { return &Masker{known: new(memory)} }
 
 // Remember hides a secret, such as a typed password, wherever it appears from
 // now on. Values under six bytes and everyday words are ignored, since hiding
@@ -40,7 +42,7 @@ func (m *Masker) Text(s string) string {
 	// Hiding a secret that holds quotes or braces can bring another into view.
 	const maxRounds = 4
 	for range maxRounds {
-		masked := apply(s, findSecrets(s, &m.known, 0))
+		masked := m.replace(s, m.secretsIn)
 		if masked == s {
 			break
 		}
@@ -48,6 +50,9 @@ func (m *Masker) Text(s string) string {
 	}
 	return s
 }
+
+// secretsIn needs the memory's lock held.
+func (m *Masker) secretsIn(text string) []span { return findSecrets(text, m.known, 0) }
 
 // Header hides the secrets in an HTTP header's value. Cookie names and
 // attributes and the authorization scheme stay.
@@ -59,9 +64,11 @@ func (m *Masker) Keyed(key, value string) string {
 	if m == nil {
 		return value
 	}
-	found := scan{text: value}
-	found.hideValue(classify(key), 0, len(value))
-	return m.Text(apply(value, merge(found.spans)))
+	return m.Text(m.replace(value, func(value string) []span {
+		found := scan{text: value}
+		found.hideValue(classify(key), 0, len(value))
+		return merge(found.spans)
+	}))
 }
 
 // Learn remembers the secrets in a request or response header, so that they are

@@ -121,22 +121,6 @@ func merge(spans []span) []span {
 	return merged
 }
 
-func apply(text string, spans []span) string {
-	if len(spans) == 0 {
-		return text
-	}
-	var out strings.Builder
-	out.Grow(len(text))
-	done := 0
-	for _, hidden := range spans {
-		out.WriteString(text[done:hidden.start])
-		out.WriteString(hidden.quote + Hidden + hidden.quote)
-		done = hidden.end
-	}
-	out.WriteString(text[done:])
-	return out.String()
-}
-
 // A cookie is a name and the place of its value in a header.
 type cookie struct {
 	name       string
