@@ -131,6 +131,7 @@ func (c *call) use(ctx context.Context, in *instance, tab *webdriver.Tab, needs 
 	tab.Watch(ctx)
 	// In read-only mode nothing could answer a dialog.
 	tab.DismissDialogs(!c.gates.Writable)
+	tab.KeepOnlyRequestedDownloads(!c.gates.Writable)
 	c.Browser, c.Recorder, c.Tab = in, in.recorder, tab
 	c.Frame, err = c.frameIn(tab)
 	return err

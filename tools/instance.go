@@ -102,6 +102,9 @@ func (h *Host) browserOptions(headed bool) (o webdriver.Options, filter *proxy.P
 		Firefox: s.Firefox, Viewport: s.Viewport, AcceptInsecureCerts: s.AcceptInsecureCerts,
 		Policy: h.policy, Credentials: h.credentials.For,
 	}
+	if !h.policy.Scoped() { // otherwise the filter judges each connection
+		o.CheckRequest = h.policy.CheckRequest
+	}
 	o.Firefox.Headed = headed
 	if h.masker != nil {
 		o.OnPassword, o.OnFieldValue = h.masker.Remember, h.masker.LearnField

@@ -44,9 +44,13 @@ type Options struct {
 	AcceptInsecureCerts bool
 	// ActionTimeout is how long an action waits for its element. The default is 3 s.
 	ActionTimeout time.Duration
-	// DownloadDir receives downloads. Without it they are refused.
+	// DownloadDir receives downloads. Without it they are refused. A page
+	// may start one on loading, and ten for each action.
 	DownloadDir string
 	Policy      Policy
+	// CheckRequest, if set beside Policy, is asked about all else that a page
+	// loads or connects to. Firefox shows it nothing of shared and service workers.
+	CheckRequest func(ctx context.Context, url string) error
 	// Credentials answers HTTP authentication, once for each request. Without it, that is cancelled.
 	Credentials func(url string) (user, password string, ok bool)
 	// ProxyFailure gives the true cause of a failed request, where a proxy hides it from Firefox.
@@ -70,9 +74,11 @@ func (o Options) Capabilities() map[string]any {
 
 // Browser is one Firefox.
 type Browser struct {
-	session *firefox.Session
-	options Options
-	life    context.Context
+	session  *firefox.Session
+	options  Options
+	life     context.Context
+	inbox    *inbox // nil if downloads are refused or not ours to place
+	inboxErr error  // why there is none, in spite of a DownloadDir
 
 	sessionChange sync.Mutex // held, as well as mu, to write sessions
 	addonUse      sync.Mutex // there is one add-on at a time
@@ -85,6 +91,7 @@ type Browser struct {
 	front        *Tab              // the tab last brought to the front
 	sessions     map[string]string // name → user context
 	visited      []visit           // oldest first
+	downloads    []*download       // under way
 	listeners    []*func(Event)
 	preloads     []Func        // for each tab that we open in an attached browser
 	authAttempts []string      // request ids
@@ -119,9 +126,12 @@ func Connect(ctx context.Context, session *firefox.Session, o Options) (*Browser
 		<-session.Conn.Done()
 		end(session.Conn.Err())
 	}()
+	if o.DownloadDir != "" && !b.Info().Attached {
+		b.inbox, b.inboxErr = newInbox(o.DownloadDir) // all but downloads still works
+	}
 	session.Conn.Listen(b.receive)
 	if err := b.setUp(ctx); err != nil {
-		return nil, errors.Join(err, session.Close())
+		return nil, errors.Join(err, session.Close(), b.inbox.remove())
 	}
 	return b, nil
 }
@@ -149,8 +159,8 @@ func (b *Browser) setUp(ctx context.Context) error {
 	steps.Go(func() error { return b.applyViewport(ctx, defaultUserContext) })
 	steps.Go(func() error {
 		behavior := bidi.Params{"type": "denied"}
-		if b.options.DownloadDir != "" {
-			behavior = bidi.Params{"type": "allowed", "destinationFolder": b.options.DownloadDir}
+		if b.inbox != nil {
+			behavior = bidi.Params{"type": "allowed", "destinationFolder": b.inbox.dir}
 		}
 		return b.Command(ctx, "browser.setDownloadBehavior", bidi.Params{"downloadBehavior": behavior}, nil)
 	})
@@ -193,7 +203,7 @@ func (b *Browser) GarbledMessages() int { return b.session.Conn.Garbled() }
 func (b *Browser) Done() <-chan struct{} { return b.session.Conn.Done() }
 
 // Close stops Firefox and deletes its temporary files. It may be called again, or after Firefox has died.
-func (b *Browser) Close() error { return b.session.Close() }
+func (b *Browser) Close() error { return errors.Join(b.session.Close(), b.inbox.remove()) }
 
 // Remote starts Firefox on Selenium Grid or another WebDriver server. Downloads are refused there.
 func Remote(ctx context.Context, webdriverURL string, o Options) (*Browser, error) {

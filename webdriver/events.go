@@ -73,6 +73,9 @@ func (f *Frame) apply(event bidi.Event) {
 		f.trackNavigation(event.Method, params)
 	case *bidi.NetworkEvent:
 		f.trackDocumentRequest(event.Method, params)
+		if f.parent == nil && event.Method == bidi.BeforeRequestSent {
+			f.tab.allowance.follow(params)
+		}
 		f.tab.traffic.track(event.Method, params, f.browser().tick(), f.tab.action != nil)
 	case *bidi.Download:
 		f.trackDownload(event.Method, params)

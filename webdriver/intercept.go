@@ -83,7 +83,7 @@ func (t *Tab) holdRequests(ctx context.Context, needed bool) error {
 func (b *Browser) refuses(event *bidi.NetworkEvent, frame *Frame) bool {
 	isDocument := event.Navigation != "" || slices.Contains([]string{"document", "iframe", "frame", "object", "embed"}, event.Request.Destination)
 	if !isDocument {
-		return false
+		return b.refusesResource(event.Request.URL, frame)
 	}
 	refusal := b.checkURL(b.life, event.Request.URL)
 	if refusal != nil && frame != nil {
@@ -97,6 +97,21 @@ func (b *Browser) refuses(event *bidi.NetworkEvent, frame *Frame) bool {
 			}
 			if t.action == nil || frame != t.Frame { // otherwise the action's outcome tells
 				t.notify(Notice{Kind: PageRefused, Detail: refusal.Error()})
+			}
+		})
+	}
+	return refusal != nil
+}
+
+func (b *Browser) refusesResource(address string, frame *Frame) bool {
+	if b.options.CheckRequest == nil {
+		return false
+	}
+	refusal := b.options.CheckRequest(b.life, address)
+	if refusal != nil && frame != nil {
+		b.locked(func() {
+			if notice := (Notice{Kind: PageRefused, Detail: refusal.Error()}); !slices.Contains(frame.tab.notices, notice) {
+				frame.tab.notify(notice)
 			}
 		})
 	}

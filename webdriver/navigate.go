@@ -70,6 +70,8 @@ func errUnanswered(n navigation, since time.Time) error {
 }
 
 func (t *Tab) requestLoad(ctx context.Context, a *action, method string, params bidi.Params) error {
+	address, _ := params["url"].(string)
+	t.allowDownloadOf(address)
 	params["context"], params["wait"] = t.id, "none" // answers when the document arrives
 	a.acted = true
 	err := t.commandWhile(ctx, t.life, method, params, nil)
@@ -95,6 +97,7 @@ func (t *Tab) requestLoad(ctx context.Context, a *action, method string, params 
 
 func (t *Tab) traverse(ctx context.Context, delta int, which string) (Outcome, error) {
 	return t.load(ctx, func(ctx context.Context, a *action) error {
+		t.allowDownloadOf("")
 		var before string
 		if err := t.Call(ctx, core.Func("historyEntry"), &before, a.began); errors.Is(err, ErrStuck) {
 			return err

@@ -1,10 +1,6 @@
 package webdriver
 
-import (
-	"fmt"
-
-	"mcp-server-webdriver/webdriver/bidi"
-)
+import "fmt"
 
 const maxNotices = 20
 
@@ -18,6 +14,7 @@ const (
 	DialogDismissed NoticeKind = "dismissed dialog"
 	Downloaded      NoticeKind = "downloaded"
 	DownloadFailed  NoticeKind = "download failed"
+	DownloadRefused NoticeKind = "download refused"
 	PageRefused     NoticeKind = "refused"
 	LoginRequired   NoticeKind = "HTTP authentication cancelled"
 	NoticesDropped  NoticeKind = "and more of the like"
@@ -51,30 +48,5 @@ func (t *Tab) notify(n Notice) {
 		t.notices = append(t.notices, n)
 	case len(t.notices) == maxNotices:
 		t.notices = append(t.notices, Notice{Kind: NoticesDropped, Detail: "not listed"})
-	}
-}
-
-func (f *Frame) trackDownload(method string, download *bidi.Download) {
-	t := f.tab
-	if download.Navigation == f.navigation.id && !f.navigation.arrived {
-		f.navigation.ended, f.navigation.failure, f.navigation.isDownload = true, "", true
-	}
-	if method == bidi.DownloadWillBegin {
-		t.downloads++
-		t.lastDownload = t.owner.tick()
-		return
-	}
-	t.downloads = max(t.downloads-1, 0)
-	// A tab that a link opened only to download from closes at once.
-	told := t
-	if t.opener != nil && t.documents == 0 {
-		told = t.opener
-	}
-	if download.Status == "complete" {
-		told.notify(Notice{Kind: Downloaded, Detail: download.Filepath})
-	} else if t.owner.Info().Remote {
-		told.notify(Notice{Kind: DownloadFailed, Detail: download.URL + " (a remote Firefox cannot save files on this machine)"})
-	} else {
-		told.notify(Notice{Kind: DownloadFailed, Detail: download.URL})
 	}
 }

@@ -53,6 +53,9 @@ type Tab struct {
 	notices        []Notice
 	persons        bool
 	adoption       adoption
+
+	allowance              downloadAllowance
+	onlyRequestedDownloads bool
 }
 
 func tabName(number int) string { return fmt.Sprintf("t%d", number) }
