@@ -41,7 +41,7 @@ func (c *caller) answer(ctx context.Context, t *tool, arguments []byte) *reply {
 	ctx, cancel := context.WithTimeoutCause(ctx, timeout-reserve, late)
 	defer cancel()
 	answered := make(chan *reply, 1)
-	go func() { answered <- c.dispatch(ctx, t, arguments, defaultMaxChars) }()
+	go func() { answered <- c.dispatch(ctx, t, arguments, 0) }()
 	select {
 	case r := <-answered:
 		return r
@@ -52,11 +52,11 @@ func (c *caller) answer(ctx context.Context, t *tool, arguments []byte) *reply {
 	}
 }
 
-// dispatch is the one way to a tool, also for the steps of a batch.
-func (c *caller) dispatch(ctx context.Context, t *tool, raw []byte, maxChars int) *reply {
+// dispatch is the one way to a tool, also for the steps of a batch, which have a share of its size.
+func (c *caller) dispatch(ctx context.Context, t *tool, raw []byte, share int) *reply {
 	defer c.host.busy()()
 	started := time.Now()
-	one := &call{caller: c, tool: t, reply: &reply{masker: c.host.masker, paging: paging{MaxChars: maxChars}}}
+	one := &call{caller: c, tool: t, reply: &reply{masker: c.host.masker, paging: paging{MaxChars: share}}}
 	if err := one.run(ctx, t, raw); err != nil {
 		one.fail(err)
 	}
@@ -95,11 +95,14 @@ func (c *call) run(ctx context.Context, t *tool, raw []byte) (err error) {
 		return err
 	}
 	c.pageable, c.Offset = t.params().has("offset"), common.Offset
-	if common.MaxChars > 0 {
+	if common.MaxChars > 0 && (c.MaxChars == 0 || common.MaxChars < c.MaxChars) {
 		c.MaxChars = common.MaxChars
 	}
+	if err := c.lineUp(ctx, t, common.Tab); err != nil {
+		return err
+	}
 	if t.Needs != needsNothing {
-		if err := c.prepare(ctx, common.Tab, t.Needs); err != nil {
+		if err := c.prepare(ctx, cmp.Or(common.Tab, tabOfBatch(ctx)), t.Needs); err != nil {
 			return err
 		}
 	}
@@ -123,10 +126,19 @@ func (c *call) use(ctx context.Context, in *instance, tab *webdriver.Tab, needs 
 	if err := cmp.Or(c.checkMayChange(tab), checkMayRead(ctx, tab)); err != nil {
 		return err
 	}
-	if needs == needsTab {
+	if needs == needsTabSelected {
+		c.selectTab(tab)
+	}
+	if err := c.awaitTab(ctx, tab.Name(), needs); err != nil {
+		return err
+	}
+	if needs != needsTabNow {
 		if c.endTurn, err = in.takeTurn(ctx, tab); err != nil {
 			return err
 		}
+	}
+	if needs == needsTabSelected {
+		c.withView(tab, func(v *view) { v.frame = nil })
 	}
 	tab.Watch(ctx)
 	// In read-only mode nothing could answer a dialog.

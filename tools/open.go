@@ -66,11 +66,9 @@ var _ = define(spec{
 	if err != nil {
 		return err
 	}
-	c.withView(tab, func(v *view) { v.frame = nil })
-	if err := c.use(ctx, browser, tab, needsTab); err != nil {
+	if err := c.use(ctx, browser, tab, needsTabSelected); err != nil {
 		return err
 	}
-	c.selectTab(tab)
 	return c.open(ctx, in, reused)
 })
 

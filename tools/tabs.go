@@ -9,7 +9,7 @@ import (
 )
 
 var _ = define(spec{
-	Name: "browser_close", Set: Core, Effect: browses, Needs: needsNothing,
+	Name: closeName, Set: Core, Effect: browses, Needs: needsNothing,
 	Description: "Close the browser, or only some tabs or a session. Works on a stuck tab.",
 	Details: "Closing the browser empties the buffers; after it, only `browser_open` starts another. Closing the last tab leaves a blank one. " +
 		"In a shared browser it closes only what is this client's, and from an attached one it only detaches.",
@@ -112,6 +112,7 @@ var _ = define(spec{
 		c.selectTab(tab)
 	}
 	selected, _ := c.selectedTab(browser)
+	c.settle(ctx)
 	tabs := c.knownTabs(browser)
 	entries := make([]tabEntry, len(tabs))
 	var glances sync.WaitGroup

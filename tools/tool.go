@@ -39,8 +39,10 @@ type need int
 const (
 	// needsTab starts the browser if need be, and waits for the tab's turn. The tool gains a tab parameter.
 	needsTab need = iota
-	// needsTabNow does not wait its turn, for tools that must work beside a slow or stuck call.
+	// needsTabNow waits only briefly for its turn, for tools that must work beside a slow or stuck call.
 	needsTabNow
+	// needsTabSelected is needsTab for a tool that selects the tab and its top frame.
+	needsTabSelected
 	needsNothing
 )
 

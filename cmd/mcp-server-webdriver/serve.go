@@ -86,7 +86,7 @@ func (c *serveCommand) Run(ctx context.Context, args []string, _ io.Reader, stdo
 	}
 	// The SDK waits for calls under way, which closing the browser ends.
 	defer context.AfterFunc(ctx, host.Close)()
-	if err := server.Run(ctx, stdioTransport(server.Server)); ctx.Err() == nil && !errors.Is(err, io.EOF) {
+	if err := server.Run(ctx, stdioTransport(server)); ctx.Err() == nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	return nil

@@ -13,14 +13,16 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"mcp-server-webdriver/tools"
 )
 
 // stdioTransport answers a line that is too long, or is no message, with an
 // error. The SDK would end the session, and the browser with it.
-func stdioTransport(server *mcp.Server) mcp.Transport {
+func stdioTransport(server *tools.Server) mcp.Transport {
 	out := &imageBypass{WriteCloser: os.Stdout}
 	server.AddReceivingMiddleware(out.middleware)
-	return &mcp.IOTransport{Reader: io.NopCloser(&messageFilter{in: bufio.NewReader(os.Stdin)}), Writer: out, MaxLineLength: -1}
+	return &mcp.IOTransport{Reader: io.NopCloser(server.InOrder(&messageFilter{in: bufio.NewReader(os.Stdin)})), Writer: out, MaxLineLength: -1}
 }
 
 type messageFilter struct {
@@ -67,12 +69,8 @@ func readLine(in *bufio.Reader) (line []byte, isWhole bool, err error) {
 	}
 }
 
-// isMessage also admits a batch, which older versions of MCP have.
 func isMessage(line []byte) bool {
-	var batch []json.RawMessage
-	if line[0] != '[' || json.Unmarshal(line, &batch) != nil {
-		batch = []json.RawMessage{line}
-	}
+	batch := tools.Messages(line)
 	return len(batch) > 0 && !slices.ContainsFunc(batch, func(message json.RawMessage) bool {
 		_, err := jsonrpc.DecodeMessage(message)
 		return err != nil

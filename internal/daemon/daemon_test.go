@@ -30,10 +30,10 @@ func TestAnotherVersionIsRefused(t *testing.T) {
 		return NewLink(version, tools.Settings{Shared: true}, tools.Gates{Toolset: tools.Standard, Timeout: time.Minute})
 	}
 	same := link("1.0")
-	if result, err := same.Call(t.Context(), "browser_status", nil); err != nil || result.IsError {
+	if result, err := same.Call(t.Context(), "browser_status", nil, func() {}); err != nil || result.IsError {
 		t.Fatalf("the same version got %v, %v", result, err)
 	}
-	if _, err := link("2.0").Call(t.Context(), "browser_status", nil); err == nil || !strings.Contains(err.Error(), "run by version 1.0, and this server is version 2.0") {
+	if _, err := link("2.0").Call(t.Context(), "browser_status", nil, func() {}); err == nil || !strings.Contains(err.Error(), "run by version 1.0, and this server is version 2.0") {
 		t.Errorf("another version got %v", err)
 	}
 	same.Close()

@@ -58,14 +58,14 @@ func (l *Link) Close() {
 }
 
 // Call is a [tools.Relay].
-func (l *Link) Call(ctx context.Context, tool string, arguments json.RawMessage) (*mcp.CallToolResult, error) {
+func (l *Link) Call(ctx context.Context, tool string, arguments json.RawMessage, sent func()) (*mcp.CallToolResult, error) {
 	ctx, cancel := context.WithTimeout(ctx, l.hello.Gates.Timeout+answerMargin)
 	defer cancel()
 	c, err := l.connect(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("the browser cannot be used: %w", err)
 	}
-	result, err := c.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
+	result, err := c.session.CallTool(context.WithValue(ctx, sentKey{}, sent), &mcp.CallToolParams{Name: tool, Arguments: arguments})
 	switch {
 	case err == nil:
 		if result.IsError && c.browser != "" && ctx.Err() == nil {
@@ -195,7 +195,7 @@ func (p place) greet(ctx context.Context, h hello) (c *connection, err error) {
 	if w.Refusal != "" {
 		return nil, refusal{errors.New(w.Refusal)}
 	}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: tools.Name, Version: h.Version}, nil).Connect(ctx, transport(input, socket), nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: tools.Name, Version: h.Version}, nil).Connect(ctx, reportingTransport{transport(input, socket)}, nil)
 	if err != nil {
 		return nil, err
 	}

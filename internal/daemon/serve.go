@@ -119,7 +119,7 @@ func (d *daemon) serve(ctx context.Context, conn net.Conn) {
 		return
 	}
 	if json.NewEncoder(conn).Encode(welcome{}) == nil {
-		_ = server.Run(ctx, transport(input, conn)) // however it ends, the client is gone
+		_ = server.Run(ctx, transport(server.InOrder(input), conn)) // however it ends, the client is gone
 	}
 	if err := server.Close(); err != nil {
 		slog.Warn("tidying up after a client", "error", err)
