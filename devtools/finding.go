@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"net/http"
 	"slices"
 	"strings"
@@ -16,6 +17,7 @@ import (
 )
 
 const (
+	allFindings       = math.MaxInt
 	maxRecentFindings = 6
 	maxFindingText    = 300
 	maxFindingURL     = 160
@@ -37,7 +39,7 @@ const (
 	SlowResponse FindingKind = "slow"
 	ErrorOverlay FindingKind = "overlay"
 	BlankPage    FindingKind = "blank"
-	// MoreFindings stands for those that were left out.
+	// MoreFindings stands for those that a brief list leaves out.
 	MoreFindings FindingKind = "more"
 )
 
@@ -81,10 +83,19 @@ func (f Finding) String() string {
 // MarshalText implements encoding.TextMarshaler.
 func (f Finding) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
 
-// FindingsSince gives the chief things that have gone wrong in the tab since the
-// cursor, causes first, and the cursor to pass next time. It asks Firefox nothing
-// when all is well, and otherwise takes at most a second and a half.
+// FindingsSince gives all that has gone wrong in the tab since the cursor, causes
+// first, and the cursor to pass next time. It asks Firefox nothing when all is
+// well, and otherwise takes at most a second and a half.
 func (r *Recorder) FindingsSince(ctx context.Context, tab *webdriver.Tab, since Cursor) ([]Finding, Cursor) {
+	return r.findingsSince(ctx, tab, since, allFindings)
+}
+
+// BriefFindingsSince is [Recorder.FindingsSince] for a reader: it names the chief few, and counts the rest.
+func (r *Recorder) BriefFindingsSince(ctx context.Context, tab *webdriver.Tab, since Cursor) ([]Finding, Cursor) {
+	return r.findingsSince(ctx, tab, since, maxRecentFindings)
+}
+
+func (r *Recorder) findingsSince(ctx context.Context, tab *webdriver.Tab, since Cursor, limit int) ([]Finding, Cursor) {
 	var seen evidence
 	var now Cursor
 	r.inspect(tab, func(t *tabRecord) {
@@ -100,7 +111,7 @@ func (r *Recorder) FindingsSince(ctx context.Context, tab *webdriver.Tab, since 
 	}
 	l, done := r.newLocator(ctx, tab, findingsPatience)
 	defer done()
-	findings, symptom := l.findings(problems, seen.page, maxRecentFindings)
+	findings, symptom := l.findings(problems, seen.page, limit)
 	r.inspect(tab, func(t *tabRecord) {
 		if t.symptom.Text != symptom.Text {
 			t.symptom, t.symptom.cursor = symptom, now
@@ -114,6 +125,9 @@ func (r *Recorder) FindingsSince(ctx context.Context, tab *webdriver.Tab, since 
 
 // findings describes the chief problems, and what the page looks like if that is a finding too.
 func (l *locator) findings(problems []*problem, page currentPage, limit int) (findings []Finding, symptom Finding) {
+	if limit != allFindings {
+		problems = foldAlike(problems, page)
+	}
 	chosen := chief(problems, page, limit)
 	findings = make([]Finding, len(chosen))
 	var asking sync.WaitGroup

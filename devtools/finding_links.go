@@ -44,8 +44,10 @@ type problem struct {
 
 // time is when a request began, which puts it before whatever it caused.
 func (p *problem) time() time.Time {
-	if p.request != nil {
-		return p.request.start
+	if e := p.request; e != nil && e.wasVetoed() {
+		return e.start.Add(-reactionTime) // Firefox may announce it only after the page has gone on without it
+	} else if e != nil {
+		return e.start
 	}
 	return p.message.time
 }
@@ -149,15 +151,13 @@ func lastCall(calls []*problem, m *message, suspect func(*exchange) bool) *probl
 
 func fold(all []*problem, page currentPage) (folded []*problem) {
 	same := map[string]*problem{}
-	alike := map[string][]*problem{}
 	for _, p := range all {
 		if !p.wanted {
 			continue
 		}
-		var key, likeness string
+		var key string
 		if e := p.request; e != nil {
-			likeness = fmt.Sprint(page.holds(e), e.kind, e.status(), e.errorText, e.blocked)
-			key = likeness + e.request.Method + e.request.URL
+			key = e.likeness(page) + e.request.Method + e.request.URL
 		} else {
 			key = fmt.Sprint(p.message.cursor < page.start, p.message.text.text, p.message.stack[:min(len(p.message.stack), 1)])
 		}
@@ -166,7 +166,22 @@ func fold(all []*problem, page currentPage) (folded []*problem) {
 			continue
 		}
 		p.count, same[key] = 1, p
+		folded = append(folded, p)
+	}
+	return folded
+}
+
+// likeness is the same for requests that went wrong in the same way.
+func (e *exchange) likeness(page currentPage) string {
+	return fmt.Sprint(page.holds(e), e.kind, e.status(), e.errorText, e.blocked)
+}
+
+// foldAlike names the first few minor requests of each likeness, and has the last of them count the rest.
+func foldAlike(problems []*problem, page currentPage) (folded []*problem) {
+	alike := map[string][]*problem{}
+	for _, p := range problems {
 		if p.isMinor() && p.request != nil {
+			likeness := p.request.likeness(page)
 			if named := alike[likeness]; len(named) == maxAlike {
 				named[maxAlike-1].alike++
 				continue

@@ -18,10 +18,16 @@ var stoppedByFirefox = map[string]string{
 }
 
 func (e *exchange) wentWrong() bool {
-	return e.status() >= http.StatusBadRequest || e.wasLost() || e.blocked != "" || e.hasWrongType()
+	return e.status() >= http.StatusBadRequest || e.wasLost() || e.wasVetoed() || e.blocked != "" || e.hasWrongType()
 }
 
 func (e *exchange) wasLost() bool { return e.errorText != "" && !webdriver.IsCancellation(e.errorText) }
+
+// wasVetoed tells a request that was stopped from outside the page from one that the page called off,
+// which ends with NS_BINDING_ABORTED. Blocked images and frames, mostly advertisements, break nothing.
+func (e *exchange) wasVetoed() bool {
+	return e.errorText == "NS_ERROR_ABORT" && (e.kind == "script" || e.kind == "stylesheet" || e.isCall())
+}
 
 // minPageBytes tells a page from the token reply to a tracking pixel.
 const minPageBytes = 64
@@ -55,6 +61,8 @@ func (r *Recorder) failure(e *exchange) string {
 	switch {
 	case e.status() >= http.StatusBadRequest && !strings.HasPrefix(e.blocked, "CORS"):
 		return "" // Firefox blames the error page's MIME type
+	case e.wasVetoed():
+		return "blocked by an extension, or aborted by a mock"
 	case e.wasLost() && stopped == "":
 		return r.showStart(r.browser.ExplainFailure(e.request.URL, e.errorText), maxFindingText)
 	case e.hasWrongType():

@@ -40,6 +40,15 @@ func (r Report) String() string {
 
 // Report covers what happened after since, or the tab's present page if that is zero.
 func (r *Recorder) Report(ctx context.Context, tab *webdriver.Tab, since time.Time) (Report, error) {
+	return r.report(ctx, tab, since, allFindings)
+}
+
+// BriefReport is [Recorder.Report] for a reader: its findings name the chief problems, and count the rest.
+func (r *Recorder) BriefReport(ctx context.Context, tab *webdriver.Tab, since time.Time) (Report, error) {
+	return r.report(ctx, tab, since, maxReportFindings)
+}
+
+func (r *Recorder) report(ctx context.Context, tab *webdriver.Tab, since time.Time, limit int) (Report, error) {
 	if tab.Closed() {
 		return Report{}, &webdriver.Error{Kind: webdriver.ErrTabClosed, Message: "Tab " + tab.Name() + " has closed"}
 	}
@@ -75,7 +84,7 @@ func (r *Recorder) Report(ctx context.Context, tab *webdriver.Tab, since time.Ti
 	l, done := r.newLocator(ctx, tab, reportPatience)
 	defer done()
 	var symptom Finding
-	if report.Findings, symptom = l.findings(seen.problems(coversMessage, coversRequest), seen.page, maxReportFindings); symptom.Text != "" {
+	if report.Findings, symptom = l.findings(seen.problems(coversMessage, coversRequest), seen.page, limit); symptom.Text != "" {
 		report.Findings = append(report.Findings, symptom)
 	}
 	report.Errors, report.ConsoleErrors = l.errorEntries(errors), l.consoleEntries(complaints)

@@ -33,7 +33,7 @@ var _ = define(spec{
 	if len(explanation.Causes) == 0 {
 		return nil
 	}
-	findings, _ := c.Recorder.FindingsSince(ctx, c.Tab, 0)
+	findings, _ := c.Recorder.BriefFindingsSince(ctx, c.Tab, 0)
 	told := 0
 	for _, finding := range findings {
 		if !finding.Earlier && finding.Kind != devtools.MoreFindings && told < maxFindingsBesideVerdict {

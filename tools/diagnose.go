@@ -58,7 +58,7 @@ var _ = define(spec{
 	if err != nil {
 		return err
 	}
-	report, err := c.Recorder.Report(ctx, c.Tab, since)
+	report, err := c.Recorder.BriefReport(ctx, c.Tab, since)
 	if err != nil {
 		return err
 	}

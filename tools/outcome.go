@@ -91,7 +91,7 @@ func (c *call) tellSelection(in *instance) {
 func (c *call) tellNews(ctx context.Context, isBlank bool) {
 	var since devtools.Cursor
 	c.withView(c.Tab, func(v *view) { since = v.told })
-	findings, told := c.Recorder.FindingsSince(ctx, c.Tab, since)
+	findings, told := c.Recorder.BriefFindingsSince(ctx, c.Tab, since)
 	c.withView(c.Tab, func(v *view) { v.told = max(v.told, told) })
 	for _, finding := range findings {
 		if finding.Kind == devtools.MoreFindings {

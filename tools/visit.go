@@ -82,7 +82,7 @@ func (h *Host) diagnose(ctx context.Context, v Visit) (d Diagnosis, err error) {
 	ctx, cancel := v.bounded(ctx)
 	defer cancel()
 	// From any time, so that errors count also on a page that moved on to another.
-	report, err := in.recorder.Report(ctx, tab, time.Unix(0, 0))
+	report, err := in.recorder.BriefReport(ctx, tab, time.Unix(0, 0))
 	if err != nil {
 		return d, err
 	}
