@@ -62,7 +62,7 @@ func (t *Tab) cookiesIn(ctx context.Context, partition bidi.Params) ([]Cookie, e
 	cookies := make([]Cookie, len(jar.Cookies))
 	for i, stored := range jar.Cookies {
 		cookies[i] = stored.Cookie
-		cookies[i].Value = stored.Value.String()
+		cookies[i].Name, cookies[i].Value = nameFromFirefox(stored.Name), stored.Value.String()
 		cookies[i].SameSite = cmp.Or(map[string]string{"strict": "Strict", "lax": "Lax"}[stored.SameSite], "None")
 	}
 	return cookies, nil
@@ -83,8 +83,9 @@ func (c Cookie) appliesTo(page *url.URL) bool {
 
 // SetCookie stores a cookie in the tab's session. Domain defaults to the page's host, and Path to "/".
 func (f *Frame) SetCookie(ctx context.Context, c Cookie) error {
-	partition := f.tab.cookieJar()
-	if top := f.tab.address(); c.Domain == "" && siteOf(f.address()) != siteOf(top) {
+	partition, top := f.tab.cookieJar(), f.tab.address()
+	isPartitioned := c.Domain == "" && siteOf(f.address()) != siteOf(top)
+	if isPartitioned {
 		partition = f.tab.partitionUnder(top)
 	}
 	c.Domain, c.Path = cmp.Or(c.Domain, f.address().Hostname()), cmp.Or(c.Path, "/")
@@ -94,20 +95,37 @@ func (f *Frame) SetCookie(ctx context.Context, c Cookie) error {
 	if strings.ContainsAny(c.Domain, "/* ") || strings.Count(c.Domain, ":") == 1 || c.Path[0] != '/' {
 		return failure(ErrInvalid, "A cookie's domain is a host with no scheme or port (.example.com includes subdomains), and its path starts with /")
 	}
-	if strings.ContainsAny(c.Name, "=;\r\n\x00") || strings.ContainsAny(c.Value, ";\r\n\x00") {
+	if strings.ContainsAny(c.Name, "=;\r\n\x00") || strings.ContainsAny(c.Value+c.Domain+c.Path+c.SameSite, ";\r\n\x00") {
 		return failure(ErrInvalid, "A cookie cannot hold a semicolon or a line break, nor its name an equals sign. Percent-encode it")
 	}
-	cookie := bidi.Params{"name": c.Name, "value": bidi.Text(c.Value), "domain": c.Domain, "path": c.Path, "secure": c.Secure, "httpOnly": c.HTTPOnly}
+	if c.needsHeader() && isPartitioned {
+		return failure(ErrInvalid, "In a frame of another site, Firefox can set only a value in ASCII. Percent-encode it, or set document.cookie in a script")
+	}
+	if c.needsHeader() {
+		return f.tab.setCookieByHeader(ctx, c)
+	}
+	cookie := bidi.Params{"name": nameForFirefox(c.Name), "value": bidi.Text(c.Value), "domain": c.Domain, "path": c.Path, "secure": c.Secure, "httpOnly": c.HTTPOnly}
 	if c.Expiry > 0 {
 		cookie["expiry"] = c.Expiry
 	}
-	// Firefox refuses SameSite=None without Secure, which is how it reports a cookie that set neither.
-	if sameSite := strings.ToLower(c.SameSite); sameSite != "" && (sameSite != "none" || c.Secure) {
+	if sameSite := c.sameSiteToSet(); sameSite != "" {
 		cookie["sameSite"] = sameSite
 	}
 	err := f.browser().Command(ctx, "storage.setCookie", bidi.Params{"cookie": cookie, "partition": partition}, nil)
 	if refused, ok := errors.AsType[*bidi.Error](err); ok {
-		return failure(ErrInvalid, "Firefox refused the cookie. Check its domain, its size and whether it must be secure").showing(refused.Message)
+		return refusedCookie().showing(refused.Message)
 	}
 	return err
+}
+
+// sameSiteToSet leaves out None without Secure, which Firefox refuses, though that is how it reports a cookie that set neither.
+func (c Cookie) sameSiteToSet() string {
+	if sameSite := strings.ToLower(c.SameSite); sameSite != "none" || c.Secure {
+		return sameSite
+	}
+	return ""
+}
+
+func refusedCookie() *Error {
+	return failure(ErrInvalid, "Firefox refused the cookie. Check its domain, its size and whether it must be secure")
 }

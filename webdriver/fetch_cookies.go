@@ -20,8 +20,7 @@ func cookieHeader(cookies []Cookie, target *url.URL) string {
 	slices.SortStableFunc(cookies, func(a, b Cookie) int { return cmp.Compare(len(b.Path), len(a.Path)) })
 	var pairs []string
 	for _, c := range cookies {
-		isExpired := c.Expiry != 0 && c.Expiry <= time.Now().Unix()
-		if c.appliesTo(page) && !isExpired && (!c.Secure || isTrustworthy(target)) {
+		if c.appliesTo(page) && !c.hasExpired() && (!c.Secure || isTrustworthy(target)) {
 			pairs = append(pairs, strings.TrimPrefix(c.Name+"="+c.Value, "="))
 		}
 	}
@@ -68,7 +67,7 @@ func (t *Tab) receiveCookie(ctx context.Context, from *url.URL, line string) err
 		return nil
 	}
 	if c.Expiry != 0 && c.Expiry <= now.Unix() {
-		filter := bidi.Params{"name": c.Name, "domain": c.Domain, "path": c.Path}
+		filter := bidi.Params{"name": nameForFirefox(c.Name), "domain": c.Domain, "path": c.Path}
 		return t.owner.Command(ctx, "storage.deleteCookies", bidi.Params{"filter": filter, "partition": t.cookieJar()}, nil)
 	}
 	if err := t.SetCookie(ctx, c); !errors.Is(err, ErrInvalid) {

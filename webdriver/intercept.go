@@ -41,7 +41,7 @@ func (b *Browser) route(method string, event *bidi.NetworkEvent, frame *Frame) {
 	case method == bidi.AuthRequired:
 		command, params = "network.continueWithAuth", b.authenticate(event, frame)
 	case frame != nil && guarded(b, &frame.tab.isVisitor):
-		command, params = answerVisitor(event.Request)
+		command, params = frame.tab.answerVisitor(event.Request)
 	case b.refuses(event, frame):
 		command = failRequest
 	case frame != nil:

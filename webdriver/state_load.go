@@ -94,7 +94,8 @@ func (t *Tab) loadCookie(ctx context.Context, c StateCookie) (skipped string, er
 		return "partitioned", nil
 	}
 	err = t.SetCookie(ctx, Cookie{
-		Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Secure: c.Secure, HTTPOnly: c.HTTPOnly,
+		Name:  nameFromFirefox(c.Name), // a file may hold it as Firefox gave it
+		Value: c.Value, Domain: c.Domain, Path: c.Path, Secure: c.Secure, HTTPOnly: c.HTTPOnly,
 		SameSite: c.SameSite, Expiry: int64(min(c.Expires, farFuture)),
 	})
 	if errors.Is(err, ErrInvalid) {

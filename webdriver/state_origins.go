@@ -50,6 +50,8 @@ type storageVisitor struct {
 	home  *Tab
 	tab   *Tab
 	pages []string // as the history has them
+	// setCookie is a Set-Cookie header for its pages, if any.
+	setCookie string
 }
 
 // visit notes an origin that is refused, or whose storage is full, as skipped.
@@ -85,7 +87,7 @@ func (v *storageVisitor) open(ctx context.Context, origin string) (*Frame, error
 		if err != nil {
 			return nil, err
 		}
-		b.locked(func() { v.tab, tab.isVisitor = tab, true })
+		b.locked(func() { v.tab, tab.isVisitor, tab.visitorCookie = tab, true, v.setCookie })
 	}
 	if err := v.tab.holdRequests(ctx, true); err != nil {
 		return nil, err
@@ -105,11 +107,15 @@ func (v *storageVisitor) open(ctx context.Context, origin string) (*Frame, error
 }
 
 // answerVisitor settles every request of a storageVisitor's tab, so that none leaves the browser.
-func answerVisitor(request bidi.RequestData) (command string, params bidi.Params) {
+func (t *Tab) answerVisitor(request bidi.RequestData) (command string, params bidi.Params) {
 	if parseAddress(request.URL).Path != visitorPath {
 		return failRequest, bidi.Params{}
 	}
-	return provide(http.StatusOK, http.Header{"Content-Type": {"text/html"}, "Cache-Control": {"no-store"}}, `<!doctype html><link rel="icon" href="data:,">`)
+	header := http.Header{"Content-Type": {"text/html"}, "Cache-Control": {"no-store"}}
+	if line := guarded(t.owner, &t.visitorCookie); line != "" {
+		header.Set("Set-Cookie", line)
+	}
+	return provide(http.StatusOK, header, `<!doctype html><link rel="icon" href="data:,">`)
 }
 
 func (v *storageVisitor) closeTab() {

@@ -48,6 +48,7 @@ type Tab struct {
 	dialog         *Dialog
 	dismissDialogs bool
 	isVisitor      bool    // belongs to a storageVisitor
+	visitorCookie  string  // that visitor's setCookie
 	action         *action // under way
 	interrupted    *action // by the open dialog
 	notices        []Notice
