@@ -3,13 +3,16 @@ package devtools
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"maps"
 	"net/http"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"mcp-server-webdriver/internal/inspector"
 	"mcp-server-webdriver/webdriver"
 	"mcp-server-webdriver/webdriver/bidi"
 )
@@ -25,6 +28,8 @@ type Options struct {
 	// MaskHeader hides secrets in a header's value. Without it, Mask is used.
 	MaskHeader func(name, value string) string
 }
+
+const captureTimeout = time.Second
 
 // Cursor is a point in a recording. Zero is its start.
 type Cursor uint64
@@ -78,7 +83,10 @@ func Record(ctx context.Context, b *webdriver.Browser, o Options) (*Recorder, er
 	r := &Recorder{browser: b, options: o, tabs: map[*webdriver.Tab]*tabRecord{}}
 	stop := b.Listen(r.receive)
 	steps, ctx := errgroup.WithContext(ctx)
-	steps.Go(func() error { return b.Preload(ctx, observerScript.Func("observe")) })
+	steps.Go(func() error { return b.CaptureLogs(ctx, true) })
+	if b.InspectorError() != nil {
+		steps.Go(func() error { return b.Preload(ctx, observerScript.Func("observe")) })
+	}
 	steps.Go(func() error { return r.collectBodies(ctx) })
 	if err := steps.Wait(); err != nil {
 		stop()
@@ -90,8 +98,11 @@ func Record(ctx context.Context, b *webdriver.Browser, o Options) (*Recorder, er
 // SetCapture pauses or resumes the recording. What has been recorded stays.
 func (r *Recorder) SetCapture(on bool) {
 	r.mu.Lock()
-	defer r.mu.Unlock()
 	r.paused = !on
+	r.mu.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), captureTimeout)
+	defer cancel()
+	_ = r.browser.CaptureLogs(ctx, on) // a stuck tab holds up the answer, but not the other tabs' change
 }
 
 // Capturing reports whether events are being recorded.
@@ -181,14 +192,36 @@ func (r *Recorder) receive(event webdriver.Event) {
 		}
 	case *bidi.NetworkEvent:
 		r.recordNetwork(t, event.Method, params)
-	case *bidi.LogEntry:
+	default:
 		if !r.paused {
-			t.recordLog(params, r.now)
+			t.recordOutput(event, r.now)
 		}
+	}
+}
+
+// recordOutput takes what a page logs, throws and streams. That comes from the inspector, or else from Firefox and the page's observer.
+func (t *tabRecord) recordOutput(event webdriver.Event, now Cursor) {
+	switch params := event.Params.(type) {
+	case *bidi.LogEntry:
+		t.recordLog(t.logOf(params), now)
 	case *bidi.ChannelMessage:
-		if !r.paused && params.Channel == observerName {
+		if params.Channel == observerName {
 			t.recordReport(params)
 		}
+	case *bidi.ExtensionEvent:
+		switch event.Method {
+		case inspector.LogEvent:
+			withBody(params, func(log inspector.Log) { t.recordLog(log, now) })
+		case inspector.StreamMessageEvent:
+			withBody(params, func(m inspector.StreamMessage) { t.recordStreamMessage(params.Context, m) })
+		}
+	}
+}
+
+func withBody[T any](event *bidi.ExtensionEvent, use func(T)) {
+	var body T
+	if json.Unmarshal(event.Body, &body) == nil {
+		use(body)
 	}
 }
 

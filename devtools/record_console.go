@@ -5,11 +5,14 @@ import (
 	"strings"
 	"time"
 
-	"mcp-server-webdriver/webdriver/bidi"
+	"mcp-server-webdriver/internal/inspector"
 )
 
 // firstErrorsKept is how many of a page's first errors outlast a flood of later ones, which they are likely to have caused.
 const firstErrorsKept = 20
+
+// maxChain bounds an error and its causes.
+const maxChain = 5
 
 // message is a console call, an uncaught error, or an error that Firefox raised about the page.
 type message struct {
@@ -56,30 +59,17 @@ func (m *message) isParseError() bool {
 
 var errorName = regexp.MustCompile(`^(\w*(?:Error|Exception))\b`)
 
-func (t *tabRecord) recordLog(entry *bidi.LogEntry, now Cursor) {
-	m := &message{cursor: now, step: t.latestAsked, time: entry.Timestamp.Time(), level: entry.Level, kind: ConsoleError}
-	m.stack = framesOf(entry.StackTrace)
-	m.hasStack = len(m.stack) > 0
-	if m.level == "info" && entry.Method != "info" {
-		m.level = "log"
-	}
+func (t *tabRecord) recordLog(log inspector.Log, now Cursor) {
+	m := messageOf(log)
+	m.cursor, m.step = now, t.latestAsked
 	buffer := &t.logs
-	if entry.Type == "console" {
-		m.text = excerptOf(consoleText(entry), maxKeptText)
-		if m.level == "warn" || m.level == "error" {
-			buffer = &t.complaints
-		}
-		m.hasError = t.complete(m, entry)
-	} else {
-		buffer, m.kind, m.text = &t.errors, BrowserError, excerptOf(entry.Text, maxKeptText)
-		if errorName.MatchString(entry.Text) || strings.HasPrefix(entry.Text, "uncaught exception") {
-			m.kind = Exception
-		}
-		t.complete(m, entry)
-		if m.kind == BrowserError && t.explainRequest(m.text.text, now) {
-			return // the request has the true reason, which the message often lacks
-		}
-		m.merged = m.isParseError() && t.explainScript(m.stack[0].URL, now)
+	switch {
+	case m.kind == BrowserError && t.explainRequest(m.text.text, now):
+		return // the request has the true reason, which the message often lacks
+	case m.kind != ConsoleError:
+		buffer, m.merged = &t.errors, m.isParseError() && t.explainScript(m.stack[0].URL, now)
+	case m.level == "warn" || m.level == "error":
+		buffer = &t.complaints
 	}
 	if m.level == "error" && !m.merged {
 		t.errorsOnPage++
@@ -88,17 +78,19 @@ func (t *tabRecord) recordLog(entry *bidi.LogEntry, now Cursor) {
 	buffer.add(m)
 }
 
-// complete adds what the page's observer knows of the error, and reports whether it knew anything.
-func (t *tabRecord) complete(m *message, entry *bidi.LogEntry) bool {
-	report, found := t.takeReport(entry)
-	if !found {
-		return false
+func messageOf(log inspector.Log) *message {
+	m := &message{time: log.Time.Time(), level: log.Level, thrown: thrown{text: keptOf(log.Excerpt), stack: framesOf(log.Stack)}}
+	isBare := strings.HasPrefix(log.Text, "uncaught exception") // what was thrown is no Error
+	switch {
+	case log.Source == inspector.Console:
+		m.kind, m.hasError = ConsoleError, len(log.Chain) > 0
+	case log.Source == inspector.Exception || isBare || errorName.MatchString(log.Text):
+		m.kind = Exception
+	default:
+		m.kind = BrowserError
 	}
-	for i, link := range report.Chain {
-		value := thrown{text: excerptOf(link.Text, maxKeptText), stack: parseStack(link.Stack)}
-		if len(link.Text) >= maxKeptText+cutMargin { // the observer has cut it
-			value.text.total = max(len(entry.Text), len(link.Text)+1)
-		}
+	for i, link := range log.Chain[:min(len(log.Chain), maxChain)] {
+		value := thrown{text: keptOf(link.Excerpt), stack: parseStack(link.Stack)}
 		if i > 0 {
 			m.causes = append(m.causes, value)
 			continue
@@ -106,15 +98,18 @@ func (t *tabRecord) complete(m *message, entry *bidi.LogEntry) bool {
 		if len(value.stack) > 0 {
 			m.stack, m.ownStack = value.stack, true
 		}
-		if strings.HasPrefix(entry.Text, "uncaught exception") {
+		if isBare {
 			m.text = excerpt{"Uncaught " + value.text.text, len("Uncaught ") + value.text.total}
 		}
 	}
-	if report.Kind == reportUncaught {
-		m.kind = Exception
-	}
 	if m.hasStack = len(m.stack) > 0; !m.hasStack {
-		m.stack = appendFrame(nil, report.At)
+		m.stack = framesOf([]inspector.Frame{log.At})
 	}
-	return true
+	return m
+}
+
+func keptOf(e inspector.Excerpt) excerpt {
+	kept := excerptOf(e.Text, maxKeptText)
+	kept.total = max(kept.total, e.Size)
+	return kept
 }

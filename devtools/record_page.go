@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcp-server-webdriver/internal/inspector"
 	"mcp-server-webdriver/webdriver"
 	"mcp-server-webdriver/webdriver/bidi"
 )
@@ -14,6 +15,7 @@ const (
 	observerName = "observer"
 	// maxWaitingReports bounds the reports of errors that the page went on to handle, which no log entry follows.
 	maxWaitingReports = 64
+	maxReportBytes    = 256 << 10
 )
 
 //go:embed page/dist/observer.js
@@ -29,30 +31,27 @@ const (
 	reportReceived = "received"
 )
 
-// pageReport is what page/observer.entry.ts knows and Firefox's events leave out.
+// pageReport is what page/observer.entry.ts knows and Firefox's events leave out, where there is no inspector.
+// It comes from the page's realm, so any member may be forged.
 type pageReport struct {
 	Kind string
 	// Match is a part of the text that Firefox's own entry will have.
 	Match string
-	// Chain is a thrown value, its cause, that one's cause and so on.
-	Chain []struct{ Text, Stack string }
-	At    Position
-
-	// Of a message on a WebSocket or an event stream.
-	Stream, Event, Data string
-	Ordinal, Size       int
-	Time                bidi.Timestamp
+	Chain []inspector.Thrown
+	At    inspector.Frame
+	inspector.StreamMessage
 
 	context string
 }
 
 func (t *tabRecord) recordReport(event *bidi.ChannelMessage) {
 	report := pageReport{context: event.ContextID()}
-	if json.Unmarshal([]byte(event.Data.Text()), &report) != nil {
+	if len(event.Data.Value) > maxReportBytes || json.Unmarshal([]byte(event.Data.Text()), &report) != nil {
 		return
 	}
 	if report.Kind == reportSent || report.Kind == reportReceived {
-		t.recordStreamMessage(report)
+		report.Sent = report.Kind == reportSent
+		t.recordStreamMessage(report.context, report.StreamMessage)
 		return
 	}
 	if len(t.reports) == maxWaitingReports {
@@ -61,15 +60,38 @@ func (t *tabRecord) recordReport(event *bidi.ChannelMessage) {
 	t.reports = append(t.reports, report)
 }
 
+// logOf joins one of Firefox's log entries with what the observer knows of it.
+func (t *tabRecord) logOf(entry *bidi.LogEntry) inspector.Log {
+	report := t.takeReport(entry)
+	log := inspector.Log{Source: inspector.Browser, Level: entry.Level, Time: entry.Timestamp, At: report.At, Chain: report.Chain}
+	if log.Text = entry.Text; entry.Type == "console" {
+		log.Source, log.Text = inspector.Console, consoleText(entry)
+	} else if report.Kind == reportUncaught {
+		log.Source = inspector.Exception
+	}
+	if log.Level == "info" && entry.Method != "info" {
+		log.Level = "log"
+	}
+	for _, f := range entry.StackTrace.CallFrames {
+		log.Stack = append(log.Stack, inspector.Frame{Function: f.FunctionName, URL: f.URL, Line: f.LineNumber + 1, Column: f.ColumnNumber + 1})
+	}
+	for i, link := range log.Chain {
+		if len(link.Text) >= maxKeptText+cutMargin { // the observer has cut it
+			log.Chain[i].Size = max(len(entry.Text), len(link.Text)+1)
+		}
+	}
+	return log
+}
+
 // takeReport finds the report that was sent ahead of a log entry.
-func (t *tabRecord) takeReport(entry *bidi.LogEntry) (pageReport, bool) {
+func (t *tabRecord) takeReport(entry *bidi.LogEntry) pageReport {
 	i := slices.IndexFunc(t.reports, func(report pageReport) bool {
 		return report.context == entry.ContextID() && (report.Kind == reportLogged) == (entry.Type == "console") && strings.Contains(entry.Text, report.Match)
 	})
 	if i < 0 {
-		return pageReport{}, false
+		return pageReport{}
 	}
 	report := t.reports[i]
 	t.reports = slices.Delete(t.reports, i, i+1)
-	return report, true
+	return report
 }

@@ -1,11 +1,15 @@
 package devtools
 
 import (
+	"strings"
 	"time"
+
+	"mcp-server-webdriver/internal/inspector"
 )
 
 const (
 	maxStreamMessages = 100
+	maxEventName      = 100
 	maxStreamText     = 2 << 10
 )
 
@@ -19,10 +23,10 @@ type streamMessage struct {
 func (m streamMessage) size() int { return 64 + len(m.event) + len(m.data.text) }
 
 // recordStreamMessage gives a message to the handshake of its WebSocket, or the request of its event stream.
-func (t *tabRecord) recordStreamMessage(report pageReport) {
+func (t *tabRecord) recordStreamMessage(context string, report inspector.StreamMessage) {
 	var candidates []*exchange
 	for _, e := range t.requests.items {
-		if (e.kind == "websocket" || e.kind == "eventsource") && e.context == report.context && t.page.holds(e) && sameResource(e.request.URL, report.Stream) {
+		if (e.kind == "websocket" || e.kind == "eventsource") && e.context == context && t.page.holds(e) && sameResource(e.request.URL, report.Stream) {
 			candidates = append(candidates, e)
 		}
 	}
@@ -30,10 +34,10 @@ func (t *tabRecord) recordStreamMessage(report pageReport) {
 		return
 	}
 	e := candidates[len(candidates)-1] // an event stream makes a new request when it reconnects
-	if e.kind == "websocket" && report.Ordinal < len(candidates) {
+	if e.kind == "websocket" && report.Ordinal >= 0 && report.Ordinal < len(candidates) {
 		e = candidates[report.Ordinal]
 	}
-	m := streamMessage{time: report.Time.Time(), sent: report.Kind == reportSent, event: report.Event, data: excerptOf(report.Data, maxStreamText)}
+	m := streamMessage{time: report.Time.Time(), sent: report.Sent, event: strings.Clone(report.Event[:min(len(report.Event), maxEventName)]), data: excerptOf(report.Data, maxStreamText)}
 	m.data.total = max(m.data.total, report.Size)
 	grown := m.size()
 	if len(e.messages) == maxStreamMessages {

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"mcp-server-webdriver/webdriver/bidi"
+	"mcp-server-webdriver/internal/inspector"
 )
 
 const (
@@ -26,9 +26,9 @@ func parseStack(stack string) (frames []Position) {
 	return frames
 }
 
-func framesOf(trace bidi.StackTrace) (frames []Position) {
-	for _, f := range trace.CallFrames[:min(len(trace.CallFrames), maxStackFrames)] {
-		frames = appendFrame(frames, Position{Function: f.FunctionName, URL: f.URL, Line: f.LineNumber + 1, Column: f.ColumnNumber + 1})
+func framesOf(stack []inspector.Frame) (frames []Position) {
+	for _, f := range stack[:min(len(stack), maxStackFrames)] {
+		frames = appendFrame(frames, Position{Function: f.Function, URL: f.URL, Line: f.Line, Column: f.Column})
 	}
 	return frames
 }

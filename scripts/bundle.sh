@@ -1,8 +1,8 @@
 #!/bin/sh
-# Bundles each page/NAME.entry.ts into page/dist/NAME.js, which Go embeds.
+# Bundles each NAME.entry.ts into dist/NAME.js beside it, which Go embeds.
 # A bundle defines one variable, `exported`, that holds the entry's exports.
 set -eu
-for entry in $(find webdriver devtools -name '*.entry.ts' 2>/dev/null); do
+for entry in $(find webdriver devtools internal -name '*.entry.ts' 2>/dev/null); do
 	node_modules/.bin/esbuild "$entry" --bundle --minify --format=iife --global-name=exported \
 		--target=firefox140 --log-level=warning \
 		--outfile="$(dirname "$entry")/dist/$(basename "$entry" .entry.ts).js"

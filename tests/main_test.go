@@ -36,7 +36,7 @@ func runTests(m *testing.M) (err error) {
 	}
 	defer os.RemoveAll(scratch)
 	binary = filepath.Join(scratch, "mcp-server-webdriver")
-	build := exec.Command("go", "build", "-o", binary)
+	build := exec.Command("go", "build", "-ldflags=-w", "-o", binary)
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		build.Args = append(build.Args, "-race")
 	}

@@ -49,6 +49,7 @@ func (s Settings) byName() map[string]any {
 		"--allow-hosts": slices.Sorted(slices.Values(s.Policy.AllowHosts)), "--block-private": s.Policy.BlockPrivate,
 		"--allow-dir": slices.Sorted(slices.Values(s.Policy.AllowDirs)), "--output-dir": s.Policy.OutputDir,
 		"--accept-insecure-certs": s.AcceptInsecureCerts, "--http-auth-file": s.HTTPAuthFile, "--reveal-secrets": s.RevealSecrets,
+		"--no-inspector": s.Firefox.NoInspector,
 	}
 	if !s.Attach {
 		named["FIREFOX_BINARY"], named["GECKODRIVER_PATH"] = s.Firefox.Binary, s.Firefox.Geckodriver

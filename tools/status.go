@@ -33,6 +33,7 @@ type status struct {
 
 type pageStatus struct {
 	FirefoxVersion  string         `json:"firefox_version"`
+	Inspector       string         `json:"inspector"`
 	ProfileCopied   string         `json:"profile_copied,omitempty"`
 	GarbledMessages int            `json:"garbled_messages,omitempty"`
 	Tab             string         `json:"tab"`
@@ -78,6 +79,9 @@ func (c *call) addBrowserStatus(ctx context.Context, s *status, browser *instanc
 	s.BiDiEnabled, s.NetworkBiDiAvailable, s.Buffered = browser.recorder.Capturing(), true, browser.recorder.Counts(c.tabs(browser)...)
 	s.GeckodriverSource, s.GeckodriverVersion = info.GeckodriverSource, info.GeckodriverVersion
 	s.pageStatus = &pageStatus{FirefoxVersion: info.BrowserVersion, ProfileCopied: info.ProfileCopied, GarbledMessages: browser.browser.GarbledMessages()}
+	if s.Inspector = "on"; browser.browser.InspectorError() != nil {
+		s.Inspector = "off: " + browser.browser.InspectorError().Error()
+	}
 	tab, _ := c.selectedTab(browser)
 	if tabName != "" {
 		tab, err = c.tabNamed(browser, tabName)

@@ -17,7 +17,7 @@ const watchPatience = time.Second
 
 // isWatchEvent tells the events that slow a page, and that an attached browser sends only for watched tabs.
 func isWatchEvent(event string) bool {
-	return event == bidi.EntryAdded || strings.HasPrefix(event, "network.")
+	return isLogEvent(event) || strings.HasPrefix(event, "network.")
 }
 
 // Watch starts the console and network events of a person's tab. All other tabs have them from the start.
@@ -39,6 +39,12 @@ func (t *Tab) subscribe(ctx context.Context) error {
 		return nil
 	}
 	events := slices.DeleteFunc(bidi.KnownEvents(), func(event string) bool { return !isWatchEvent(event) })
+	if t.owner.InspectorError() == nil {
+		events = slices.DeleteFunc(events, isLogEvent)
+		if err := t.inspect(ctx, true); err != nil {
+			return err
+		}
+	}
 	var made struct{ Subscription string }
 	err := t.owner.Command(ctx, "session.subscribe", bidi.Params{"events": events, "contexts": []string{t.id}}, &made)
 	t.owner.locked(func() { t.adoption.subscription = made.Subscription })
@@ -99,6 +105,9 @@ func (t *Tab) HandOver(ctx context.Context) error {
 	}
 	for _, script := range a.scripts {
 		err = errors.Join(err, b.Command(ctx, "script.removePreloadScript", bidi.Params{"script": script}, nil))
+	}
+	if b.InspectorError() == nil {
+		err = errors.Join(err, t.inspect(ctx, false))
 	}
 	if a.subscription != "" {
 		err = errors.Join(err, b.Command(ctx, "session.unsubscribe", bidi.Params{"subscriptions": []string{a.subscription}}, nil))

@@ -80,6 +80,9 @@ type Browser struct {
 	inbox    *inbox // nil if downloads are refused or not ours to place
 	inboxErr error  // why there is none, in spite of a DownloadDir
 
+	noInspector error // set once, as the browser is set up
+	logs        logSubscription
+
 	sessionChange sync.Mutex // held, as well as mu, to write sessions
 	addonUse      sync.Mutex // there is one add-on at a time
 	tabClosing    sync.Mutex // keeps two closers from each leaving the last tab to the other
@@ -140,7 +143,11 @@ func Connect(ctx context.Context, session *firefox.Session, o Options) (*Browser
 func (b *Browser) setUp(ctx context.Context) error {
 	steps, ctx := errgroup.WithContext(ctx)
 	steps.Go(func() error {
-		events := bidi.KnownEvents()
+		b.noInspector = b.loadInspector(ctx)
+		return nil
+	})
+	steps.Go(func() error {
+		events := slices.DeleteFunc(bidi.KnownEvents(), isLogEvent)
 		if b.Info().Attached {
 			events = slices.DeleteFunc(events, isWatchEvent)
 		}

@@ -36,6 +36,7 @@ func (f *browserFlags) add(flags *pflag.FlagSet) {
 	flags.StringVar(&f.viewport, "viewport", "", "viewport as `WxH` (default 1280x720 when headless)")
 	flags.StringVar(&f.colorScheme, "color-scheme", "", "the `scheme` that pages see: light or dark")
 	flags.StringArrayVar(&f.prefs, "pref", nil, "set a Firefox pref, as `name=value`; may be repeated")
+	flags.BoolVar(&f.Firefox.NoInspector, "no-inspector", false, "do without the inspector, which sees pages from inside Firefox")
 	flags.StringVar(&f.Proxy, "proxy", "", "reach the network through this http, https or socks5 `URL`")
 	flags.StringSliceVar(&f.Policy.AllowHosts, "allow-hosts", nil, "let the browser reach only these `hosts`, such as a.com,*.b.com,localhost:3000")
 	flags.BoolVar(&f.Policy.BlockPrivate, "block-private", false, "refuse loopback and private addresses")

@@ -1,4 +1,4 @@
-// Runs in every document before the page's own code, so it is small and does no work until something happens.
+// Stands in for the inspector where that cannot load. It runs in every document before the page's own code, so it is small and does no work until something happens.
 // It tells what Firefox's events leave out; pageReport in record_page.go is the other end.
 // It is in the page's realm, since a page cannot call a proxy that was made in a sandbox.
 

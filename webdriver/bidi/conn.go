@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"regexp"
 	"sync"
 	"sync/atomic"
 
@@ -59,7 +61,7 @@ func Dial(ctx context.Context, url string) (*Conn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connect to %s: %w", url, err)
 	}
-	socket.SetReadLimit(maxMessageBytes)
+	socket.SetReadLimit(-1) // the library's own limit would close the socket
 	c := &Conn{socket: socket, outgoing: make(chan []byte, 64), pending: map[uint64]chan message{}}
 	c.life, c.end = context.WithCancelCause(context.Background())
 	go c.read()
@@ -153,7 +155,7 @@ func (c *Conn) write() {
 
 func (c *Conn) read() {
 	for {
-		_, data, err := c.socket.Read(context.Background())
+		data, err := c.next()
 		if err != nil {
 			c.fail(fmt.Errorf("%w: %w", ErrClosed, err))
 			return
@@ -162,6 +164,25 @@ func (c *Conn) read() {
 			c.garbled.Add(1)
 		}
 	}
+}
+
+var answerID = regexp.MustCompile(`^\{"type":"\w+","id":(\d+)`)
+
+// next reads a message. One that is too large becomes an error for its command, or if it is an event, nothing.
+func (c *Conn) next() ([]byte, error) {
+	_, reader, err := c.socket.Reader(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	data, err := io.ReadAll(io.LimitReader(reader, maxMessageBytes+1))
+	if err != nil || len(data) <= maxMessageBytes {
+		return data, err
+	}
+	_, err = io.Copy(io.Discard, reader)
+	if id := answerID.FindSubmatch(data); id != nil {
+		return fmt.Appendf(nil, `{"type":"error","id":%s,"error":%q,"message":"the answer is over %d MB"}`, id[1], UnknownError, maxMessageBytes>>20), err
+	}
+	return nil, err
 }
 
 func (c *Conn) deliver(data []byte) error {

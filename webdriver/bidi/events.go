@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/segmentio/encoding/json"
 )
@@ -67,6 +68,12 @@ const (
 	FileDialogOpened = "input.fileDialogOpened"
 )
 
+// ExtensionEvent is an event of a module that is not in the specification, whose name has a colon.
+type ExtensionEvent struct {
+	InContext
+	Body json.RawMessage `json:"body"`
+}
+
 var eventDecoders = map[string]func(json.RawMessage) (EventParams, error){
 	ContextCreated:      decodeAs[ContextInfo],
 	ContextDestroyed:    decodeAs[ContextInfo],
@@ -105,6 +112,9 @@ func decodeAs[T any, P interface {
 
 func decodeEvent(method string, raw json.RawMessage) (Event, error) {
 	decode, known := eventDecoders[method]
+	if strings.Contains(method, ":") {
+		decode, known = decodeAs[ExtensionEvent], true
+	}
 	if !known {
 		return Event{}, fmt.Errorf("unknown event %q", method)
 	}

@@ -29,6 +29,8 @@ type Options struct {
 	Profile     Profile
 	// Prefs holds booleans, strings and whole numbers. They are never written to a user's profile.
 	Prefs map[string]any
+	// NoInspector keeps Firefox's DevTools socket closed, through which the inspector is loaded.
+	NoInspector bool
 	// Capabilities are the session's alwaysMatch capabilities.
 	Capabilities map[string]any
 }
@@ -79,9 +81,10 @@ type Session struct {
 	Conn *bidi.Conn
 	Info Info
 
-	cleanups []func() error
-	closing  sync.Once
-	closeErr error
+	privilege *privilege
+	cleanups  []func() error
+	closing   sync.Once
+	closeErr  error
 }
 
 // Close ends the session, stops whatever was started for it, and deletes its

@@ -68,6 +68,14 @@ func firefoxCommand(binary string, args []string, prefs map[string]any) (*exec.C
 // start runs Firefox and creates the session. Close kills that Firefox.
 func (s *Session) start(ctx context.Context, p plan) (*process, error) {
 	s.Info.ProfileDir = p.profile
+	if socket, err := s.devtoolsSocket(p); err != nil {
+		s.privilege = noPrivilege(err)
+	} else {
+		p.args, p.Prefs = append([]string{"--start-debugger-server", socket}, p.args...), merged(devtoolsPrefs, p.Prefs)
+		granted := make(chan struct{})
+		defer close(granted)
+		s.connectDevtools(socket, granted)
+	}
 	cmd, err := p.command(s.Info.Binary, s.Info.Geckodriver != "")
 	if err != nil {
 		return nil, err

@@ -101,6 +101,7 @@ func (t template) initialise(ctx context.Context, s *Session) error {
 	if err != nil {
 		return err
 	}
+	_ = s.RunPrivileged(ctx, "0") // so that the DevTools server is cached too, where it can run
 	if err := errors.Join(rehearse(ctx, s.Conn), s.quit(ctx, browser)); err != nil {
 		return err
 	}

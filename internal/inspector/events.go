@@ -1,0 +1,67 @@
+package inspector
+
+import "mcp-server-webdriver/webdriver/bidi"
+
+// The events. Each is a [*bidi.ExtensionEvent] whose body has the type that its name begins with.
+const (
+	LogEvent           = module + "log"
+	StreamMessageEvent = module + "stream"
+)
+
+// LogSource says where a [Log] comes from.
+type LogSource string
+
+// The sources of a [Log].
+const (
+	Console   LogSource = "console"
+	Exception LogSource = "exception"
+	Browser   LogSource = "browser"
+)
+
+// Log is a console call, an uncaught exception, or something that Firefox says about a page.
+type Log struct {
+	Source LogSource
+	// Level is log, info, warn, error or debug.
+	Level string
+	Time  bidi.Timestamp
+	Excerpt
+	Stack []Frame
+	// At is the place of a message that has no stack.
+	At Frame
+	// Chain is the value that was thrown or the Error that was logged, then its cause, and so on.
+	Chain []Thrown
+}
+
+// Excerpt is the start of a text.
+type Excerpt struct {
+	Text string
+	// Size counts the bytes of the whole, if Text is only its start.
+	Size int
+}
+
+// Thrown is one value of a [Log.Chain].
+type Thrown struct {
+	Excerpt
+	// Stack is the stack property of an Error.
+	Stack string
+}
+
+// Frame is a place in a script as Firefox runs it. Lines and columns count from 1.
+type Frame struct {
+	Function, URL string
+	Line, Column  int
+}
+
+// StreamMessage is a message on a WebSocket or an event stream.
+type StreamMessage struct {
+	// Stream is the URL, and Ordinal counts the document's earlier WebSockets to it.
+	Stream  string
+	Ordinal int
+	Sent    bool
+	// Event is the name of a named event, or "binary".
+	Event string
+	// Data is the start of a message of Size bytes.
+	Data string
+	Size int
+	Time bidi.Timestamp
+}

@@ -1,0 +1,50 @@
+// Package inspector holds the privileged script that sees a page from inside
+// Firefox, and the types of its commands and events.
+//
+// The script is evaluated once, through Firefox's DevTools socket, which is then
+// closed. From there on it is a module of the BiDi session, with fixed commands.
+package inspector
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+//go:embed script/dist/main.js
+var mainSource string
+
+//go:embed script/dist/content.js
+var contentSource string
+
+const module = "x:inspector."
+
+// Script gives the text that starts the inspector in Firefox's main process, once that has a BiDi session.
+func Script() string {
+	content, _ := json.Marshal(contentSource)
+	return fmt.Sprintf("(() => {%s\nexported.start(%s)})()", mainSource, content)
+}
+
+// Check fails unless the inspector works in the process of a frame.
+var Check = bidi.Command[bidi.InContext, bidi.Empty](module + "check")
+
+// Capture switches the inspector's events on or off.
+var Capture = bidi.Command[CaptureParams, bidi.Empty](module + "capture")
+
+// CaptureParams are the parameters of [Capture].
+type CaptureParams struct {
+	On bool `json:"on"`
+	// EveryTab is unset where only the tabs that [Watch] names may be touched.
+	EveryTab bool `json:"everyTab"`
+}
+
+// Watch adds a tab to those that are captured, with what it has logged so far, or takes it out.
+var Watch = bidi.Command[WatchParams, bidi.Empty](module + "watch")
+
+// WatchParams are the parameters of [Watch].
+type WatchParams struct {
+	Context string `json:"context"`
+	On      bool   `json:"on"`
+}

@@ -1,0 +1,88 @@
+// Calls of the console. BiDi's own events would copy each argument whole, and run its getters.
+import { isWatched, onDocument, report } from "./documents";
+import { onStop, quietly } from "./lifetime";
+import { isError, Writer } from "./preview";
+import { mirror } from "./reflection";
+import { chainOf, frameAt, MAX_FRAMES } from "./thrown";
+
+interface CallSite {
+  filename: string;
+  lineNumber: number;
+  columnNumber: number;
+  functionName: string;
+}
+
+interface ConsoleCall extends CallSite {
+  /** The inner window's id, or the kind of a worker that has no window. */
+  innerID: number | string;
+  /** The console's method. */
+  level: string;
+  arguments: unknown[];
+  timeStamp: number;
+  addonId: string;
+  stacktrace?: CallSite[];
+  counter?: { label: string; count?: number; error?: string };
+  timer?: { name: string; duration?: number; error?: string };
+}
+
+type Listener = (event: { wrappedJSObject: ConsoleCall }) => void;
+
+declare global {
+  interface Interfaces {
+    nsIConsoleAPIStorage: InterfaceId<{
+      addLogEventListener(listener: Listener, principal: Principal): void;
+      removeLogEventListener(listener: Listener): void;
+      getEvents(innerWindowId: number): ConsoleCall[];
+    }>;
+  }
+}
+
+const LEVELS: Record<string, string> = { error: "error", assert: "error", exception: "error", warn: "warn", info: "info", debug: "debug", trace: "debug" };
+/** These print nothing unless they are misused. */
+const SILENT = ["clear", "groupEnd", "time", "timeStamp", "profile", "profileEnd", "countReset"];
+
+/** Gives what a timer or a counter prints in the place of its name. */
+function reading({ timer, counter }: ConsoleCall): string | undefined {
+  if (timer?.error) return `Timer "${timer.name}" ${timer.error === "timerAlreadyExists" ? "already exists" : "does not exist"}`;
+  if (counter?.error) return `Counter "${counter.label}" does not exist`;
+  if (timer) return `${timer.name}: ${Math.round((timer.duration ?? 0) * 100) / 100}ms`;
+  return counter && `${counter.label}: ${counter.count}`;
+}
+
+/** Describes a call as Log in events.go has it, unless it prints nothing. */
+function describe(call: ConsoleCall): object | undefined {
+  const isMisuse = call.timer?.error ?? call.counter?.error;
+  if (call.addonId || (SILENT.includes(call.level) && !isMisuse)) return undefined;
+  const values = Array.from(call.arguments, mirror);
+  const measured = reading(call);
+  if (measured) values[0] = measured;
+  const writer = new Writer();
+  for (const [i, value] of values.entries()) {
+    if (i) writer.add(" ");
+    if (typeof value === "string") writer.add(value);
+    else writer.value(value);
+  }
+  const error = values.find(isError);
+  return {
+    source: "console",
+    level: isMisuse ? "warn" : (LEVELS[call.level] ?? "log"),
+    time: call.timeStamp,
+    ...writer.excerpt(),
+    stack: Array.from((call.stacktrace ?? [call]).slice(0, MAX_FRAMES), (at) => frameAt(at.filename, at.lineNumber, at.columnNumber, at.functionName)),
+    chain: error && chainOf(error),
+  };
+}
+
+function tell(call: ConsoleCall): void {
+  if (!isWatched(call.innerID)) return;
+  const log = describe(call);
+  if (log) report(call.innerID, "log", log);
+}
+
+export function hearConsole(): void {
+  const storage = Cc["@mozilla.org/consoleAPI-storage;1"].getService(Ci.nsIConsoleAPIStorage);
+  const listener: Listener = (event) => quietly(() => tell(event.wrappedJSObject));
+  storage.addLogEventListener(listener, Services.scriptSecurityManager.getSystemPrincipal());
+  onStop(() => storage.removeLogEventListener(listener));
+  onDocument(({ id, isAdopted }) => void (isAdopted && storage.getEvents(id).forEach(tell)));
+}

@@ -1,0 +1,2 @@
+// The commands that a document's process answers. Each takes the document's window and the command's parameters.
+export { check } from "./documents";

@@ -1,0 +1,57 @@
+// Uncaught exceptions, and what Firefox itself says about a page.
+import { isWatched, onDocument, report } from "./documents";
+import { onStop, quietly } from "./lifetime";
+import { Writer } from "./preview";
+import { mirror } from "./reflection";
+import { chainOf, frameAt, framesOf } from "./thrown";
+
+interface ScriptError {
+  innerWindowID: number;
+  errorMessage: string;
+  category: string;
+  flags: number;
+  timeStamp: number;
+  sourceName: string;
+  lineNumber: number;
+  columnNumber: number;
+  stack: SavedFrame | null | undefined;
+  hasException: boolean;
+  exception: unknown;
+}
+
+declare global {
+  interface Interfaces {
+    nsIScriptError: InterfaceId<ScriptError> & { warningFlag: number; infoFlag: number };
+  }
+  interface ServiceTable {
+    console: { registerListener(listener: object): void; unregisterListener(listener: object): void; getMessageArray(): unknown[] };
+  }
+}
+
+function tell(message: ScriptError): void {
+  if (!isWatched(message.innerWindowID) || message.flags & (Ci.nsIScriptError.warningFlag | Ci.nsIScriptError.infoFlag)) return;
+  const thrown = message.hasException ? mirror(message.exception) : undefined;
+  report(message.innerWindowID, "log", {
+    source: message.hasException ? "exception" : "browser",
+    level: "error",
+    time: message.timeStamp,
+    ...new Writer().add(message.errorMessage).excerpt(),
+    stack: framesOf(message.stack),
+    at: frameAt(message.sourceName, message.lineNumber, message.columnNumber),
+    chain: thrown == null ? [] : chainOf(thrown),
+  });
+}
+
+export function hearErrors(): void {
+  const listener = {
+    observe: (message: unknown) => quietly(() => message instanceof Ci.nsIScriptError && tell(message)),
+    QueryInterface: ChromeUtils.generateQI(["nsIConsoleListener"]),
+  };
+  Services.console.registerListener(listener);
+  onStop(() => Services.console.unregisterListener(listener));
+  onDocument(({ id, isAdopted }) => {
+    for (const message of isAdopted ? Services.console.getMessageArray() : []) {
+      if (message instanceof Ci.nsIScriptError && message.innerWindowID === id) tell(message);
+    }
+  });
+}

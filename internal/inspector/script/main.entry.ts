@@ -1,0 +1,43 @@
+// Runs once in Firefox's main process.
+import { onStop, receive, stop } from "./lifetime";
+import * as mainCommands from "./main-commands";
+import { ANSWER, CALL, Refusal, REPORT, STOP, type Answer, type Call, type Report } from "./messages";
+import { emit, frameNamed, serve } from "./session";
+
+const waiting = new Map<number, (answer: Answer) => void>();
+let lastCall = 0;
+
+/** Has the process of a frame's document run a command. */
+async function forward(command: string, params: { context?: string }): Promise<object | undefined> {
+  const document = frameNamed(params.context ?? "").currentWindowGlobal;
+  if (!document) throw new Refusal("no such frame", "the frame has no document");
+  const call: Call = { id: ++lastCall, process: document.domProcess.childID, window: document.innerWindowId, command, params };
+  Services.ppmm.broadcastAsyncMessage(CALL, call);
+  const { result, failure } = await new Promise<Answer>((resolve) => waiting.set(call.id, resolve));
+  if (failure) throw new Refusal(failure.code, failure.message);
+  return result;
+}
+
+/** Starts the inspector here, and has each content process run contentScript. */
+export function start(contentScript: string): void {
+  try {
+    serve(async (command, params) => {
+      const commands: Record<string, (params: never) => unknown> = mainCommands;
+      return Object.hasOwn(commands, command) ? commands[command](params as never) : forward(command, params);
+    });
+    receive<Report>(Services.ppmm, REPORT, (report) => emit(report, report.event, report.body));
+    receive<Answer>(Services.ppmm, ANSWER, (answer) => {
+      waiting.get(answer.id)?.(answer);
+      waiting.delete(answer.id);
+    });
+    const url = `data:text/javascript,${encodeURIComponent(contentScript)}`;
+    Services.ppmm.loadProcessScript(url, true);
+    onStop(() => {
+      Services.ppmm.removeDelayedProcessScript(url);
+      Services.ppmm.broadcastAsyncMessage(STOP);
+    });
+  } catch (error) {
+    stop();
+    throw error;
+  }
+}

@@ -1,0 +1,51 @@
+// What passes between Firefox's main process and its content processes.
+
+export const SCOPE = "webdriver-inspector:scope";
+export const REPORT = "webdriver-inspector:report";
+export const CALL = "webdriver-inspector:call";
+export const ANSWER = "webdriver-inspector:answer";
+export const STOP = "webdriver-inspector:stop";
+
+/** The documents that are watched. */
+export interface Scope {
+  capturing: boolean;
+  /** The browser ids of the tabs, or null for all. */
+  tabs: number[] | null;
+}
+
+/** Names a frame in a way that still finds its tab once the frame has gone. */
+export interface Place {
+  context: number;
+  tab: number;
+}
+
+export interface Report extends Place {
+  event: string;
+  body: object;
+}
+
+export interface Call {
+  id: number;
+  process: number;
+  window: number;
+  command: string;
+  params: unknown;
+}
+
+/** The BiDi error codes that a command may fail with. */
+export type ErrorCode = "invalid argument" | "no such frame" | "no such node" | "unknown command" | "unknown error";
+
+export class Refusal extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface Answer {
+  id: number;
+  result?: object;
+  failure?: { code: ErrorCode; message: string };
+}

@@ -1,0 +1,74 @@
+// Reads a page's objects through Firefox's debugger, which runs no getter and no proxy trap.
+
+/** A value of the page: a primitive, or the mirror of an object. */
+export type Value = Mirror | string | number | bigint | boolean | symbol | null | undefined;
+
+/** Firefox's Debugger.Object. */
+export interface Mirror {
+  readonly class: string;
+  readonly callable: boolean;
+  readonly displayName: string | undefined;
+  readonly isError: boolean;
+  readonly isProxy: boolean;
+  readonly proxyTarget: Mirror | null | undefined;
+  readonly proto: Mirror | null;
+  getOwnPropertyNames(): string[];
+  getOwnPropertyDescriptor(key: string | number | symbol): { value?: Value; get?: Mirror; set?: Mirror; enumerable: boolean } | undefined;
+  makeDebuggeeValue(value: unknown): Value;
+  /** Gives what a wrapper stands for, or null if that is not to be seen. */
+  unwrap(): Mirror | null;
+  unsafeDereference(): object;
+}
+
+/** Firefox's Debugger. */
+export interface Debugger {
+  makeGlobalObjectReference(global: object): Mirror;
+}
+
+declare global {
+  interface Modules {
+    "resource://gre/modules/jsdebugger.sys.mjs": { addDebuggerToGlobal(global: object): void };
+  }
+}
+
+let shared: Debugger | undefined;
+
+/** The one debugger of this process. It lives in a compartment of its own, since it cannot reflect its own. */
+export function theDebugger(): Debugger {
+  if (!shared) {
+    const home = Cu.Sandbox(Services.scriptSecurityManager.getSystemPrincipal(), { freshCompartment: true });
+    ChromeUtils.importESModule("resource://gre/modules/jsdebugger.sys.mjs", { global: "shared" }).addDebuggerToGlobal(home);
+    shared = new (home as { Debugger: new () => Debugger }).Debugger();
+  }
+  return shared;
+}
+
+export function isMirror(value: Value): value is Mirror {
+  return typeof value === "object" && value !== null;
+}
+
+export function mirror(value: unknown): Value {
+  if (value === null || (typeof value !== "object" && typeof value !== "function")) return value as Value;
+  return Cu.isDeadWrapper(value) ? undefined : theDebugger().makeGlobalObjectReference(Cu.getGlobalForObject(value)).makeDebuggeeValue(value);
+}
+
+/** Gives the object itself, behind an Xray wrapper, which shows only what Firefox implements of it. */
+export function native<T>(object: Mirror): T {
+  return Cu.unwaiveXrays(object.unsafeDereference()) as T;
+}
+
+/** Looks through wrappers and proxies, such as a framework's reactive ones. It gives null for one that is revoked or dead. */
+export function behindProxies(object: Mirror): Mirror | null {
+  let at: Mirror | null | undefined = object.unwrap();
+  while (at?.isProxy) at = at.proxyTarget?.unwrap();
+  return at && at.class !== "DeadObject" ? at : null;
+}
+
+/** Gives a property that is stored on the object or on a prototype. One that a getter computes is undefined. */
+export function stored(object: Value, key: string | number | symbol): Value {
+  for (let at = isMirror(object) ? behindProxies(object) : null; at; at = at.proto && behindProxies(at.proto)) {
+    const property = at.getOwnPropertyDescriptor(key);
+    if (property) return property.value;
+  }
+  return undefined;
+}
