@@ -55,8 +55,11 @@ func (t *traffic) track(method string, event *bidi.NetworkEvent, now uint64, act
 			t.end(id, now)
 		}
 	case bidi.FetchError:
+		awaited := t.inFlight[id].awaited
 		t.end(id, now)
-		t.lastEnded.url = "" // the page may keep no timing of a failure
+		if awaited {
+			t.lastEnded.url = "" // the page may keep no timing of a failure
+		}
 	}
 }
 
