@@ -91,8 +91,19 @@ func (c *caller) newTab(ctx context.Context, in *instance, session string) (*web
 	if err != nil {
 		return nil, err
 	}
+	if !in.own(tab, c) {
+		return nil, errors.Join(errClosed, tab.Close(in.life))
+	}
+	return tab, nil
+}
+
+// own gives the caller a tab, unless it has begun to leave: then nobody would close it.
+func (in *instance) own(tab *webdriver.Tab, c *caller) bool {
 	in.mu.Lock()
 	defer in.mu.Unlock()
+	if c.host.settings.Shared && !in.users[c] {
+		return false
+	}
 	owners := map[*webdriver.Tab]*caller{tab: c}
 	for _, open := range in.browser.Tabs() { // closed ones are let go
 		if owner := in.ownerOf(open); owner != nil {
@@ -100,7 +111,7 @@ func (c *caller) newTab(ctx context.Context, in *instance, session string) (*web
 		}
 	}
 	in.owners = owners
-	return tab, nil
+	return true
 }
 
 // sessionOf gives the tab's session by the caller's name for it.
@@ -129,6 +140,9 @@ func (c *caller) closeSession(ctx context.Context, in *instance, name string) er
 func (c *caller) leave(in *instance) (last bool, err error) {
 	ctx, cancel := context.WithTimeout(in.life, leaveTimeout)
 	defer cancel()
+	in.mu.Lock()
+	in.users[c] = false // still counted, but takes no more tabs
+	in.mu.Unlock()
 	for _, name := range c.sessions(in) {
 		err = errors.Join(err, c.closeSession(ctx, in, name))
 	}
