@@ -88,7 +88,7 @@ func TestFirefoxsOwnDialogsNeverOpen(t *testing.T) {
 	if posts := site.requests("POST"); len(posts) != 1 {
 		t.Errorf("the form was sent as %q", posts)
 	}
-	s.click("button").has("/order 200")
+	s.click("button").has("form not sent again")
 	s.ok("browser_navigate", args{"url": "/order"})
 	s.ok("browser_refresh", nil)
 }

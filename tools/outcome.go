@@ -111,6 +111,14 @@ func (c *call) tellNews(ctx context.Context, isBlank bool) {
 			if !notice.Tab.Closed() {
 				c.Say("A new tab opened: pass tab=%s, or select it with browser_tabs.", own(notice.Tab.Name()))
 			}
+		case webdriver.FormNotResent:
+			c.Say("A reload would have sent a form a second time, and was stopped. Navigate to the URL to load it without the form.")
+		case webdriver.NotPrinted:
+			c.Say("Printing was asked for, and there is no printer. browser_pdf saves the page as it would print.")
+		case webdriver.ExternalLink:
+			c.Say("Nothing was opened here: that address is for a mail, phone or other program. Pass it to the user if it is needed.")
+		case webdriver.ShortcutIgnored:
+			c.Say("The page got the key, but Firefox's window does not. Use a tool instead, such as browser_tabs, browser_navigate or browser_set_viewport.")
 		case webdriver.LoginRequired:
 			c.Say("HTTP authentication needs the operator's --http-auth-file.")
 		}

@@ -43,8 +43,9 @@ type Emulation struct {
 
 // emulating is a tab's emulation. The tab's configuring lock guards it.
 type emulating struct {
-	current Emulation
-	located []string // origins that were allowed to ask for the position
+	current Emulation // each part as it was last applied
+	unsure  bool      // a call failed part-way, so Firefox may hold more than current says
+	located []string  // origins that were allowed to ask for the position
 }
 
 // Emulation returns what the tab emulates now.
@@ -75,38 +76,61 @@ func (t *Tab) Emulate(ctx context.Context, change Emulation) error {
 	}
 	t.configuring.Lock()
 	defer t.configuring.Unlock()
-	before := t.emulating.current
-	after := before.with(change)
+	after := t.emulating.current.with(change)
 	device, position, err := after.parse()
 	if err != nil {
 		return err
 	}
-	// Only Firefox can judge these two, so they go first.
-	if err := t.overrideText(ctx, "Timezone", before.Timezone, after.Timezone); err != nil {
-		return refusedAs(err, "%q is not a time zone. Give one such as Europe/Berlin or +05:30", after.Timezone)
-	}
-	if err := t.overrideText(ctx, "Locale", before.Locale, after.Locale); err != nil {
-		return cmp.Or(t.overrideText(ctx, "Timezone", after.Timezone, before.Timezone), refusedAs(err, "%q is not a locale. Give one such as de-DE", after.Locale))
-	}
 	after.Device = device.Name
-	t.emulating.current = after
-	if change.Device != "" && before.Device+after.Device != "" {
-		err = t.becomeDevice(ctx, device)
+	err = t.applyEmulation(ctx, change, after, device, position)
+	t.emulating.unsure = t.emulating.unsure || (err != nil && !errors.Is(err, ErrInvalid))
+	return err
+}
+
+// applyEmulation records each part only once Firefox has taken it.
+func (t *Tab) applyEmulation(ctx context.Context, change, after Emulation, device Device, position bidi.Params) error {
+	now, before := &t.emulating.current, t.emulating.current
+	isDue := func(given string, differs bool) bool { return given != "" && (differs || t.emulating.unsure) }
+	// Only Firefox can judge these two, so they go first.
+	if isDue(change.Timezone, after.Timezone != before.Timezone) {
+		if err := t.overrideText(ctx, "Timezone", &now.Timezone, after.Timezone); err != nil {
+			return refusedAs(err, "%q is not a time zone. Give one such as Europe/Berlin or +05:30", after.Timezone)
+		}
 	}
-	if err == nil && change.Device+change.UserAgent != "" {
-		err = t.override(ctx, "setUserAgentOverride", "userAgent", orNull(cmp.Or(after.UserAgent, device.UserAgent)))
+	if isDue(change.Locale, after.Locale != before.Locale) {
+		if err := t.overrideText(ctx, "Locale", &now.Locale, after.Locale); err != nil {
+			return cmp.Or(t.overrideText(ctx, "Timezone", &now.Timezone, before.Timezone), refusedAs(err, "%q is not a locale. Give one such as de-DE", after.Locale))
+		}
 	}
-	if err == nil && after.Geolocation != before.Geolocation {
-		err = t.moveTo(ctx, position)
+	if isDue(change.Device, before.Device+after.Device != "") {
+		if err := t.becomeDevice(ctx, device); err != nil {
+			return err
+		}
+		now.Device = after.Device
 	}
-	if err == nil && change.Offline != nil {
+	if change.Device+change.UserAgent != "" {
+		if err := t.override(ctx, "setUserAgentOverride", "userAgent", orNull(cmp.Or(after.UserAgent, device.UserAgent))); err != nil {
+			return err
+		}
+		now.UserAgent = after.UserAgent
+	}
+	if isDue(change.Geolocation, after.Geolocation != before.Geolocation) {
+		if err := t.moveTo(ctx, position); err != nil {
+			return err
+		}
+		now.Geolocation = after.Geolocation
+	}
+	if change.Offline != nil {
 		var conditions bidi.Params
 		if *change.Offline {
 			conditions = bidi.Params{"type": "offline"}
 		}
-		err = t.override(ctx, "setNetworkConditions", "networkConditions", conditions)
+		if err := t.override(ctx, "setNetworkConditions", "networkConditions", conditions); err != nil {
+			return err
+		}
+		now.Offline = after.Offline
 	}
-	return err
+	return nil
 }
 
 func (e Emulation) with(change Emulation) Emulation {
@@ -178,11 +202,12 @@ func (t *Tab) override(ctx context.Context, command, name string, value any) err
 	return t.Command(ctx, "emulation."+command, bidi.Params{"contexts": []string{t.id}, name: value}, nil)
 }
 
-func (t *Tab) overrideText(ctx context.Context, what, before, after string) error {
-	if before == after {
-		return nil
+func (t *Tab) overrideText(ctx context.Context, what string, record *string, value string) error {
+	err := t.override(ctx, "set"+what+"Override", strings.ToLower(what), orNull(value))
+	if err == nil {
+		*record = value
 	}
-	return t.override(ctx, "set"+what+"Override", strings.ToLower(what), orNull(after))
+	return err
 }
 
 // becomeDevice undoes the emulation of a device if d is zero.
@@ -219,15 +244,14 @@ func (t *Tab) moveTo(ctx context.Context, position bidi.Params) error {
 	if err := t.override(ctx, "setGeolocationOverride", "coordinates", position); err != nil || !t.owner.GrantsGeolocation() {
 		return err
 	}
-	if err := t.holdRequests(ctx, position != nil || len(t.mocks) > 0); err != nil {
-		return err
-	}
 	if position == nil {
 		var err error
 		for _, origin := range t.emulating.located {
 			err = errors.Join(err, t.setLocationPermission(ctx, origin, "prompt"))
 		}
-		t.emulating.located = nil
+		if err == nil {
+			t.emulating.located = nil
+		}
 		return err
 	}
 	// A permission holds for the session's other tabs too, which must not learn the true position by it.

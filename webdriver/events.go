@@ -3,6 +3,7 @@ package webdriver
 import (
 	"slices"
 
+	"mcp-server-webdriver/internal/contain"
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
@@ -18,7 +19,7 @@ type Event struct {
 
 // Listen passes every event to listener until stop is called. It runs on the
 // socket's reader, before any waiting action learns of the event, so it must not
-// block or wait for a command.
+// block or wait for a command. A panic in it is logged with slog.
 func (b *Browser) Listen(listener func(Event)) (stop func()) {
 	b.locked(func() { b.listeners = append(slices.Clip(b.listeners), &listener) })
 	return func() {
@@ -49,16 +50,16 @@ func (b *Browser) receive(raw bidi.Event) {
 		listeners = b.listeners
 	})
 	for _, listener := range listeners {
-		(*listener)(event)
-	}
-	if isRequest && request.IsBlocked {
-		go b.route(event.Method, request, event.Frame)
+		_ = contain.Panic("a listener", func() { (*listener)(event) })
 	}
 	if event.Frame != nil {
 		b.locked(func() {
 			event.Frame.apply(event.Event)
 			b.announceChange()
 		})
+	}
+	if isRequest && request.IsBlocked {
+		go b.route(event.Method, request, event.Frame)
 	}
 }
 
@@ -79,6 +80,8 @@ func (f *Frame) apply(event bidi.Event) {
 		f.tab.traffic.track(event.Method, params, f.browser().tick(), f.tab.action != nil)
 	case *bidi.Download:
 		f.trackDownload(event.Method, params)
+	case *bidi.ChannelMessage:
+		f.trackIntent(params)
 	case *bidi.UserPrompt:
 		f.trackDialog(event.Method, params)
 	case *bidi.FileDialog:

@@ -27,7 +27,10 @@ type Frame struct {
 	children   []*Frame
 	url        string
 	navigation navigation
-	refusal    error // the policy's, of a document that could not be stopped from loading
+	shown      navigation   // the one that brought the present document, once another has begun
+	intent     intent       // for the next navigation
+	resends    []string     // held requests that are to be failed
+	verdict    func() error // the policy's, on a document that could not be stopped from loading
 	document   document
 	installed  []*Script
 	removed    bool
@@ -127,6 +130,10 @@ func (f *Frame) commandWhile(ctx, life context.Context, method string, params, r
 	if err := f.admit(ctx, method); err != nil {
 		return err
 	}
+	return f.admittedCommand(ctx, life, method, params, result)
+}
+
+func (f *Frame) admittedCommand(ctx, life context.Context, method string, params, result any) error {
 	ctx, cancel := until(ctx, life)
 	defer cancel(nil)
 	defer f.cancelIfStuck(ctx, cancel).Stop()
@@ -159,8 +166,10 @@ func (f *Frame) slowCommand(ctx context.Context, method string, params, result a
 	return f.explain(f.browser().Command(ctx, method, params, result))
 }
 
-func (f *Frame) probe() bidi.Params {
-	return bidi.Params{"expression": "0", "target": f.sandbox(), "awaitPromise": false}
+func (f *Frame) probe() bidi.Params { return f.evaluation("0") }
+
+func (f *Frame) evaluation(expression string) bidi.Params {
+	return bidi.Params{"expression": expression, "target": f.sandbox(), "awaitPromise": false}
 }
 
 // answers does not hold it against the page if Firefox itself is behind, as in a flood of events or a long garbage collection.

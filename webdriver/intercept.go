@@ -18,14 +18,10 @@ const (
 	provideResponse = "network.provideResponse"
 )
 
-// intercept makes Firefox hold each request for route. Its URL patterns cannot
-// say "documents only", so a policy has all requests held. It binds these tabs, or all.
+// intercept makes Firefox hold each request for route. Its URL patterns cannot say
+// "documents only", so to stop a page or a form all are held. It binds these tabs, or all.
 func (b *Browser) intercept(ctx context.Context, contexts ...string) (id string, err error) {
-	phases := []string{"authRequired"}
-	if b.options.Policy != nil {
-		phases = append(phases, "beforeRequestSent")
-	}
-	params := bidi.Params{"phases": phases}
+	params := bidi.Params{"phases": []string{"beforeRequestSent", "authRequired"}}
 	if len(contexts) > 0 {
 		params["contexts"] = contexts
 	}
@@ -42,7 +38,7 @@ func (b *Browser) route(method string, event *bidi.NetworkEvent, frame *Frame) {
 		command, params = "network.continueWithAuth", b.authenticate(event, frame)
 	case frame != nil && guarded(b, &frame.tab.isVisitor):
 		command, params = frame.tab.answerVisitor(event.Request)
-	case b.refuses(event, frame):
+	case frame != nil && frame.takeResend(event.Request.ID), b.refuses(event, frame):
 		command = failRequest
 	case frame != nil:
 		if event.Navigation != "" && frame.parent == nil {
@@ -61,23 +57,6 @@ func (b *Browser) checkURL(ctx context.Context, address string) error {
 		return nil
 	}
 	return b.options.Policy.CheckURL(ctx, address)
-}
-
-// holdRequests makes the tab's requests reach route while mocks or an emulated position need that.
-func (t *Tab) holdRequests(ctx context.Context, needed bool) error {
-	if t.owner.options.Policy != nil || needed == (t.intercept != "") {
-		return nil
-	}
-	var added struct{ Intercept string }
-	command, params := "network.addIntercept", bidi.Params{"contexts": []string{t.id}, "phases": []string{"beforeRequestSent"}}
-	if !needed {
-		command, params = "network.removeIntercept", bidi.Params{"intercept": t.intercept}
-	}
-	err := t.Command(ctx, command, params, &added)
-	if err == nil {
-		t.intercept = added.Intercept
-	}
-	return err
 }
 
 func (b *Browser) refuses(event *bidi.NetworkEvent, frame *Frame) bool {
@@ -123,10 +102,13 @@ func (b *Browser) refusesResource(address string, frame *Frame) bool {
 func (f *Frame) refused(ctx context.Context) error {
 	b := f.browser()
 	b.mu.Lock()
-	refusal, address, wasHeld := f.refusal, f.url, f.navigation.requested
+	verdict, address, wasHeld := f.verdict, f.url, f.navigation.requested
 	b.mu.Unlock()
-	if refusal != nil || wasHeld || f.parent == nil || !strings.HasPrefix(address, "http") {
-		return refusal
+	if verdict != nil {
+		return verdict()
+	}
+	if wasHeld || f.parent == nil || !strings.HasPrefix(address, "http") {
+		return nil
 	}
 	return b.checkURL(ctx, address)
 }

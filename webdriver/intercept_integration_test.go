@@ -27,7 +27,6 @@ func tabShowing(t *testing.T, o webdriver.Options, html string) *webdriver.Tab {
 	return tab
 }
 
-// Without a policy, requests are held only while something needs that.
 func TestMocksAndStateWithoutAPolicy(t *testing.T) {
 	ctx, tab := t.Context(), tabShowing(t, webdriver.Options{}, "real")
 	expect := func(expression, wanted string) {

@@ -40,6 +40,7 @@ const validKeys = "enter return tab escape esc space backspace delete insert hom
 
 // Press focuses the element and presses a key: a name such as "enter", one
 // character, or a chord such as "ctrl+shift+a". On a whole page it goes to whatever has the focus.
+// Unless the page prevents it, the keys for reload, back and forward do that; other shortcuts of the window leave a [Notice].
 func (e *Element) Press(ctx context.Context, chord string) (Outcome, error) {
 	keys, err := parseChord(chord)
 	if err != nil {
@@ -49,6 +50,9 @@ func (e *Element) Press(ctx context.Context, chord string) (Outcome, error) {
 		frame, err := e.focus(ctx, a)
 		if err != nil {
 			return err
+		}
+		if effect := shortcutFor(chord, keys); effect != nil {
+			return a.pressShortcut(ctx, frame, keys, effect)
 		}
 		if err := a.perform(ctx, frame, keyboard(holding(keys)...)); !errors.Is(err, ErrStale) {
 			return err

@@ -80,15 +80,12 @@ func (t *Tab) changeMocks(ctx context.Context, change func([]*Mock) []*Mock) err
 	if len(after) > MaxMocks {
 		return failure(ErrInvalid, "Tab %s already has %d mocks, which is the limit. Clear some first", t.name, MaxMocks)
 	}
-	if active := len(after) > 0; active != (len(before) > 0) {
+	if active := len(after) > 0; active || len(before) > 0 { // each time, since a call that failed may have been carried out
 		caching := bidi.Params{"contexts": []string{t.id}, "cacheBehavior": "default"}
 		if active {
 			caching["cacheBehavior"] = "bypass" // a request that the cache answers is never held
 		}
 		if err := t.Command(ctx, "network.setCacheBehavior", caching, nil); err != nil {
-			return err
-		}
-		if err := t.holdRequests(ctx, active || t.emulating.current.Geolocation != ""); err != nil {
 			return err
 		}
 	}

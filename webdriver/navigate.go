@@ -35,19 +35,52 @@ func (t *Tab) Reload(ctx context.Context) (Outcome, error) {
 	if guarded(t.owner, &t.process).Err() != nil {
 		return t.Navigate(ctx, t.URL()) // reloading would only show the crash page again
 	}
-	if guarded(t.owner, &t.posted) {
-		return Outcome{}, failure(ErrInvalid, "This page is the answer to a form, which reloading would send again. Navigate to its URL, or go back and submit the form")
+	return t.load(ctx, t.reload)
+}
+
+func (t *Tab) reload(ctx context.Context, a *action) error {
+	if err := t.intendReload(); err != nil {
+		return err
 	}
-	return t.load(ctx, func(ctx context.Context, a *action) error {
-		return t.requestLoad(ctx, a, "browsingContext.reload", bidi.Params{})
+	return t.requestLoad(ctx, a, "browsingContext.reload", bidi.Params{})
+}
+
+// reloadAfresh passes the cache by, which Firefox's browsingContext.reload cannot.
+func (t *Tab) reloadAfresh(ctx context.Context, a *action) error {
+	if err := t.intendReload(); err != nil {
+		return err
+	}
+	if err := t.Command(ctx, "script.evaluate", t.evaluation("location.reload(true)"), nil); err != nil {
+		return err
+	}
+	giveUp := time.Now().Add(patienceForRequest)
+	return t.owner.await(ctx, func() time.Time {
+		if t.navigation.started > a.began {
+			return time.Time{}
+		}
+		return giveUp
 	})
 }
 
+func (t *Tab) intendReload() error {
+	t.owner.mu.Lock()
+	defer t.owner.mu.Unlock()
+	if t.posted {
+		return errWouldResend()
+	}
+	t.intent = intentReload
+	return nil
+}
+
 // Back goes to the previous history entry.
-func (t *Tab) Back(ctx context.Context) (Outcome, error) { return t.traverse(ctx, -1, "earlier") }
+func (t *Tab) Back(ctx context.Context) (Outcome, error) { return t.load(ctx, t.back) }
 
 // Forward goes to the next history entry.
-func (t *Tab) Forward(ctx context.Context) (Outcome, error) { return t.traverse(ctx, +1, "later") }
+func (t *Tab) Forward(ctx context.Context) (Outcome, error) { return t.load(ctx, t.forward) }
+
+func (t *Tab) back(ctx context.Context, a *action) error { return t.traverse(ctx, a, -1, "earlier") }
+
+func (t *Tab) forward(ctx context.Context, a *action) error { return t.traverse(ctx, a, +1, "later") }
 
 func (t *Tab) load(ctx context.Context, request func(context.Context, *action) error) (Outcome, error) {
 	start, documents, last := time.Now(), t.Documents(), guarded(t.owner, &t.navigation)
@@ -95,34 +128,38 @@ func (t *Tab) requestLoad(ctx context.Context, a *action, method string, params 
 	return err
 }
 
-func (t *Tab) traverse(ctx context.Context, delta int, which string) (Outcome, error) {
-	return t.load(ctx, func(ctx context.Context, a *action) error {
-		t.allowDownloadOf("")
-		var before string
-		if err := t.Call(ctx, core.Func("historyEntry"), &before, a.began); errors.Is(err, ErrStuck) {
-			return err
-		}
-		a.acted = true
-		err := t.commandWhile(ctx, t.life, "browsingContext.traverseHistory", bidi.Params{"context": t.id, "delta": delta}, nil)
-		if errors.Is(err, bidi.NoSuchHistoryEntry) {
-			return failure(ErrNotFound, "There is no %s page in this tab's history", which)
-		}
-		// A move within one document raises no event, so the page is asked.
-		for attempt, deadline := 0, time.Now().Add(patienceForHistory); err == nil && time.Now().Before(deadline); attempt++ {
-			var now string
-			if guarded(t.owner, &t.navigation).started > a.began || t.Call(ctx, core.Func("historyEntry"), &now, a.began) != nil || now != before {
-				break
-			}
-			err = pause(ctx, backoff(attempt))
-		}
+func (t *Tab) traverse(ctx context.Context, a *action, delta int, which string) error {
+	t.allowDownloadOf("")
+	var before string
+	if err := t.Call(ctx, core.Func("historyEntry"), &before, a.began); errors.Is(err, ErrStuck) {
 		return err
-	})
+	}
+	a.acted = true
+	err := t.commandWhile(ctx, t.life, "browsingContext.traverseHistory", bidi.Params{"context": t.id, "delta": delta}, nil)
+	if errors.Is(err, bidi.NoSuchHistoryEntry) {
+		return failure(ErrNotFound, "There is no %s page in this tab's history", which)
+	}
+	// A move within one document raises no event, so the page is asked.
+	for attempt, deadline := 0, time.Now().Add(patienceForHistory); err == nil && time.Now().Before(deadline); attempt++ {
+		var now string
+		if guarded(t.owner, &t.navigation).started > a.began || t.Call(ctx, core.Func("historyEntry"), &now, a.began) != nil || now != before {
+			break
+		}
+		err = pause(ctx, backoff(attempt))
+	}
+	return err
 }
 
 // loadError says why a navigation brought no page, or is nil.
 func (b *Browser) loadError(n navigation) error {
 	if n.refusal != nil {
 		return n.refusal
+	}
+	if n.verdict != nil && n.verdict() != nil {
+		return n.verdict()
+	}
+	if n.posted && n.failure == "NS_ERROR_DOCUMENT_NOT_CACHED" {
+		return failure(ErrNavigation, "That page was the answer to a form, and Firefox has not kept it. The form was not sent again. Move on in history, or navigate to a URL").showing(n.url)
 	}
 	noContent := n.status == http.StatusNoContent || n.status == http.StatusResetContent
 	// Firefox shows an error page for an HTTP error with no body, but the status says it all.

@@ -6,6 +6,7 @@ import (
 	neturl "net/url"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
@@ -13,7 +14,7 @@ import (
 
 // How long a navigation is waited for, from each of its stages.
 const (
-	patienceForRequest   = 2 * time.Second // mailto: and the like start a navigation that goes nowhere
+	patienceForRequest   = 2 * time.Second
 	patienceForDocument  = 10 * time.Second
 	patienceForLoad      = 5 * time.Second
 	patienceForErrorPage = time.Second
@@ -21,6 +22,9 @@ const (
 )
 
 const crashPage = "about:tabcrashed"
+
+// maxHistoryEntries is how many Firefox keeps for a tab.
+const maxHistoryEntries = 50
 
 // navigation is the latest attempt to load a document in a frame.
 type navigation struct {
@@ -31,6 +35,8 @@ type navigation struct {
 	status    int
 	failure   string // Firefox's name for a network error
 	refusal   error
+	verdict   func() error // as the frame's
+	intent    intent
 	patience  time.Time
 	requested bool
 	posted    bool
@@ -69,8 +75,15 @@ func (f *Frame) trackNavigation(method string, info *bidi.NavigationInfo) {
 		// A page may take over a navigation and stay in its document.
 		n.ended = n.ended || (!n.requested && !n.arrived)
 	case bidi.NavigationStarted:
-		*n = navigation{id: info.Navigation, started: f.browser().tick(), url: info.URL}
+		if n.arrived {
+			f.shown = *n
+		}
+		*n = navigation{id: info.Navigation, started: f.browser().tick(), url: info.URL, intent: f.intent}
+		f.intent = intentUnknown
 		n.waitFor(patienceForRequest)
+		if isForAnotherProgram(info.URL) {
+			f.noteExternalLink(info.URL)
+		}
 	case bidi.NavigationCommitted:
 		// A tab that crashes in the background turns blank, with no navigation begun.
 		if f.parent == nil && n.arrived && info.URL == "about:blank" && strings.Contains(f.url, "://") {
@@ -94,7 +107,7 @@ func (f *Frame) commit(url string) {
 	n, t := &f.navigation, f.tab
 	n.arrived, n.ended = true, n.restored
 	n.waitFor(patienceForLoad)
-	f.installed, f.document, f.refusal = nil, document{}, nil
+	f.installed, f.document, f.verdict = nil, document{}, nil
 	for _, child := range f.children {
 		child.remove()
 	}
@@ -115,16 +128,18 @@ func (f *Frame) commit(url string) {
 	f.noteVisit()
 	// Interception never sees file: loads, so such a document is shut off once it is there.
 	if policy := f.browser().options.Policy; policy != nil && strings.HasPrefix(url, "file:") {
-		f.refusal = policy.CheckURL(t.life, url)
-		n.refusal = f.refusal
+		verdict := sync.OnceValue(func() error { return policy.CheckURL(t.life, url) })
+		f.verdict, n.verdict = verdict, verdict
+		go func() { _ = verdict() }() // now, while the file is as it was loaded, but not under the lock
 	}
 	if f.parent != nil {
 		return
 	}
 	t.documents++
 	t.title = ""
-	if t.posted = n.posted || (n.restored && url == t.lastPosted); t.posted {
-		t.lastPosted = url
+	t.posted = n.posted || (n.restored && slices.Contains(t.postedURLs, url))
+	if n.posted {
+		t.postedURLs = append(t.postedURLs[max(len(t.postedURLs)-maxHistoryEntries, 0):], url)
 	}
 	t.traffic.leavePage(n.started)
 	if t.process.Err() != nil {
@@ -143,6 +158,9 @@ func (f *Frame) trackDocumentRequest(method string, event *bidi.NetworkEvent) {
 	others := slices.DeleteFunc(slices.Clone(n.requests), func(id string) bool { return id == event.Request.ID })
 	switch method {
 	case bidi.BeforeRequestSent:
+		if f.stopResend(event) {
+			return
+		}
 		n.requested, n.url, n.status, n.failure = true, event.Request.URL, 0, ""
 		n.requests, n.posted = append(others, event.Request.ID), event.Request.Method == http.MethodPost
 		if !n.arrived {

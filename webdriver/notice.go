@@ -17,6 +17,10 @@ const (
 	DownloadRefused NoticeKind = "download refused"
 	PageRefused     NoticeKind = "refused"
 	LoginRequired   NoticeKind = "HTTP authentication cancelled"
+	FormNotResent   NoticeKind = "form not sent again"
+	NotPrinted      NoticeKind = "not printed"
+	ExternalLink    NoticeKind = "link to another program"
+	ShortcutIgnored NoticeKind = "shortcut not acted on"
 	NoticesDropped  NoticeKind = "and more of the like"
 )
 

@@ -89,9 +89,6 @@ func (v *storageVisitor) open(ctx context.Context, origin string) (*Frame, error
 		}
 		b.locked(func() { v.tab, tab.isVisitor, tab.visitorCookie = tab, true, v.setCookie })
 	}
-	if err := v.tab.holdRequests(ctx, true); err != nil {
-		return nil, err
-	}
 	// A service worker would answer with the site's own page, but no worker's scope matches a URL that has a user name.
 	address := strings.Replace(origin, "://", "://webdriver@", 1) + visitorPath
 	v.pages = append(v.pages, origin+visitorPath)
@@ -122,9 +119,7 @@ func (v *storageVisitor) closeTab() {
 	if v.tab == nil {
 		return
 	}
-	// These fail only with the browser.
-	_ = v.tab.holdRequests(v.tab.life, false)
-	_ = v.tab.Close(v.tab.owner.life)
+	_ = v.tab.Close(v.tab.owner.life) // it fails only with the browser
 	v.tab = nil
 }
 

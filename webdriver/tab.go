@@ -1,6 +1,7 @@
 package webdriver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,7 +32,6 @@ type Tab struct {
 	subscribing sync.Mutex // keeps two callers from each subscribing
 	configuring sync.Mutex // held to change what follows
 	mocks       []*Mock    // oldest first; written under the browser's lock as well
-	intercept   string
 	emulating   emulating
 
 	// Guarded by the browser's lock.
@@ -40,8 +40,8 @@ type Tab struct {
 	title          string
 	lastUsed       time.Time
 	documents      int
-	posted         bool // the document is the answer to a POST
-	lastPosted     string
+	posted         bool     // the document is the answer to a POST
+	postedURLs     []string // of the latest such documents
 	traffic        traffic
 	downloads      int // under way
 	lastDownload   uint64
@@ -52,6 +52,7 @@ type Tab struct {
 	action         *action // under way
 	interrupted    *action // by the open dialog
 	notices        []Notice
+	closers        int // calls of Close under way
 	persons        bool
 	adoption       adoption
 
@@ -109,7 +110,38 @@ func (b *Browser) NewTab(ctx context.Context, session string) (*Tab, error) {
 	return b.newTabIn(ctx, userContext)
 }
 
+// newTabIn leaves no tab behind if it fails. Firefox opens one even if ctx ends meanwhile, so its answer is still awaited.
 func (b *Browser) newTabIn(ctx context.Context, userContext string) (*Tab, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	opened, failed := make(chan *Tab), make(chan error, 1)
+	go func() {
+		t, err := b.openTab(context.WithoutCancel(ctx), userContext)
+		if err == nil {
+			select {
+			case opened <- t:
+				return
+			case <-ctx.Done():
+			}
+		}
+		if t != nil {
+			err = errors.Join(err, t.Close(b.life))
+		}
+		failed <- cmp.Or(err, context.Cause(ctx))
+	}()
+	select {
+	case t := <-opened:
+		return t, nil
+	case err := <-failed:
+		return nil, err
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+// openTab also returns a tab that it could not set up.
+func (b *Browser) openTab(ctx context.Context, userContext string) (*Tab, error) {
 	var created bidi.ContextInfo
 	params := bidi.Params{"type": "tab", "background": true, "userContext": userContext}
 	if b.Info().Attached {
@@ -170,16 +202,13 @@ func (t *Tab) Glance(ctx context.Context) (at Location, answered bool) {
 // the last tab leaves a blank one, since Firefox would end otherwise.
 func (t *Tab) Close(ctx context.Context) error {
 	b := t.owner
-	b.tabClosing.Lock()
-	defer b.tabClosing.Unlock()
 	if t.Closed() {
 		return nil
 	}
-	if slices.Equal(b.Tabs(), []*Tab{t}) {
-		if _, err := b.NewTab(ctx, ""); err != nil {
-			return err
-		}
+	if err := t.beginClosing(ctx); err != nil {
+		return err
 	}
+	defer b.locked(func() { t.closers-- })
 	if t.IsPersons() {
 		return t.closeWithConsent(ctx)
 	}
@@ -188,6 +217,21 @@ func (t *Tab) Close(ctx context.Context) error {
 		return err
 	}
 	b.locked(t.Frame.remove)
+	return nil
+}
+
+// beginClosing sees to it that a tab stays which nobody is closing.
+func (t *Tab) beginClosing(ctx context.Context) error {
+	b := t.owner
+	b.tabClosing.Lock()
+	defer b.tabClosing.Unlock()
+	stays := func(other *Tab) bool { return other != t && guarded(b, &other.closers) == 0 && !other.Closed() }
+	if !slices.ContainsFunc(b.Tabs(), stays) {
+		if _, err := b.NewTab(ctx, ""); err != nil {
+			return err
+		}
+	}
+	b.locked(func() { t.closers++ })
 	return nil
 }
 

@@ -2,6 +2,7 @@ package webdriver
 
 import (
 	"context"
+	"encoding/json"
 	"math"
 	"time"
 
@@ -27,20 +28,31 @@ func (t *Tab) SetViewport(ctx context.Context, size Size) error {
 		if confirmed, err := t.resize(ctx, asked); confirmed || err != nil {
 			return err
 		}
-		m, err := t.Metrics(ctx)
+		seen, err := t.innerSize(ctx)
 		if err != nil {
 			return err
 		}
 		const rounding = 1
-		if max(math.Abs(m.Viewport.Width-float64(size.Width)), math.Abs(m.Viewport.Height-float64(size.Height))) <= rounding {
+		if max(math.Abs(seen.Width-float64(size.Width)), math.Abs(seen.Height-float64(size.Height))) <= rounding {
 			return nil
 		}
 		rescale := func(side, wanted int, seen float64) int {
 			return int(math.Round(float64(side*wanted) / max(seen, 1)))
 		}
-		asked = Size{rescale(asked.Width, size.Width, m.Viewport.Width), rescale(asked.Height, size.Height, m.Viewport.Height)}
+		asked = Size{rescale(asked.Width, size.Width, seen.Width), rescale(asked.Height, size.Height, seen.Height)}
 	}
 	return failure(ErrInvalid, "The page of tab %s does not take the size %dx%d. Reset its zoom", t.name, size.Width, size.Height)
+}
+
+// innerSize runs none of the caller's functions, as [Frame.Metrics] may, since Emulate holds a lock.
+func (t *Tab) innerSize(ctx context.Context) (size Rect, err error) {
+	var evaluated bidi.EvaluateResult
+	params := t.evaluation("JSON.stringify({width: innerWidth, height: innerHeight})")
+	if err := t.admittedCommand(ctx, guarded(t.owner, &t.process), "script.evaluate", params, &evaluated); err != nil {
+		return size, err
+	}
+	err = json.Unmarshal([]byte(evaluated.Result.Text()), &size)
+	return size, err
 }
 
 // FollowWindow undoes [Tab.SetViewport], so that the page has its window's size again.

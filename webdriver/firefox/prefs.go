@@ -45,10 +45,15 @@ var drivenPrefs = map[string]any{
 
 	// WebDriver cannot close Firefox's own dialogs. The print preview and the question whether to resend
 	// a form would hold their page for good, and the choice of a mail program would hide the page's dialogs.
+	// Package webdriver stops the form's request instead. An exposed scheme's link starts a navigation, and so is heard of.
 	"dom.confirm_repost.testing.always_accept": true,
 	"print.enabled": false,
 	"network.protocol-handler.external-default": false,
 	"network.protocol-handler.external.mailto":  false,
+	"network.protocol-handler.expose.mailto":    true,
+	"network.protocol-handler.expose.news":      true,
+	"network.protocol-handler.expose.snews":     true,
+	"network.protocol-handler.expose.nntp":      true,
 
 	// A profile's zoom would falsify the viewport, and Firefox would wait for ever for its size.
 	"zoom.minPercent": 100,

@@ -1,0 +1,87 @@
+package webdriver
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"slices"
+	"strings"
+)
+
+//go:embed page/dist/shortcut.js
+var shortcutSource string
+
+var shortcutScript = NewScript("shortcut", shortcutSource)
+
+// WebDriver's keys reach the page alone, so what the browser's window would do with one is done here, or told.
+
+type shortcut func(t *Tab, ctx context.Context, a *action) error
+
+var shortcuts = []struct {
+	chords string
+	effect shortcut // nil for one that only the window could act on
+}{
+	{"f5 ctrl+r", (*Tab).reload},
+	{"ctrl+f5 shift+f5 ctrl+shift+r", (*Tab).reloadAfresh},
+	{"alt+left ctrl+[", (*Tab).back},
+	{"alt+right ctrl+]", (*Tab).forward},
+	{"ctrl+p", func(t *Tab, _ context.Context, _ *action) error {
+		t.owner.locked(func() { t.notify(Notice{Kind: NotPrinted, Detail: t.url}) })
+		return nil
+	}},
+	{"ctrl+t ctrl+n ctrl+w ctrl+f4 ctrl+q ctrl+shift+t ctrl+shift+n ctrl+shift+w ctrl+shift+p ctrl+tab ctrl+shift+tab ctrl+pageup ctrl+pagedown " +
+		"ctrl+1 ctrl+2 ctrl+3 ctrl+4 ctrl+5 ctrl+6 ctrl+7 ctrl+8 ctrl+9 ctrl+l ctrl+k alt+d alt+home f6 ctrl+f ctrl+g f3 ctrl+s ctrl+o ctrl+d ctrl+h ctrl+j " +
+		"ctrl++ ctrl+= ctrl+- ctrl+0 f11 f12 ctrl+shift+i ctrl+shift+j ctrl+shift+k ctrl+shift+c ctrl+shift+m ctrl+shift+delete", nil},
+}
+
+// shortcutFor gives what the browser does for a chord, or nil. Meta counts as ctrl, as on a Mac.
+func shortcutFor(chord string, keys []string) shortcut {
+	keys = slices.Clone(keys)
+	if i := slices.Index(keys, modifiers["meta"]); i >= 0 {
+		keys[i] = modifiers["ctrl"]
+	}
+	pressed := spell(keys)
+	for _, s := range shortcuts {
+		for known := range strings.FieldsSeq(s.chords) {
+			if keys, _ := parseChord(known); spell(keys) != pressed {
+				continue
+			}
+			if s.effect != nil {
+				return s.effect
+			}
+			return func(t *Tab, _ context.Context, _ *action) error {
+				t.owner.locked(func() { t.notify(Notice{Kind: ShortcutIgnored, Detail: chord}) })
+				return nil
+			}
+		}
+	}
+	return nil
+}
+
+// spell is the same for two chords whose modifiers differ only in order.
+func spell(keys []string) string {
+	return strings.Join(slices.Sorted(slices.Values(keys)), "")
+}
+
+// pressShortcut leaves the first say to the page, as the browser does.
+func (a *action) pressShortcut(ctx context.Context, frame *Frame, keys []string, effect shortcut) error {
+	t := a.tab
+	if err := frame.Call(ctx, shortcutScript.Func("watchKeys"), nil); err != nil {
+		return err
+	}
+	var taken bool
+	err := a.perform(ctx, frame, keyboard(holding(keys)...))
+	if err == nil {
+		err = frame.Call(ctx, shortcutScript.Func("keyWasTaken"), &taken)
+	}
+	if errors.Is(err, ErrStale) || (err == nil && (taken || guarded(t.owner, &t.navigation).started > a.began)) {
+		return nil
+	}
+	if err == nil {
+		err = effect(t, ctx, a)
+	}
+	if refused, ok := errors.AsType[*Error](err); ok && (refused.Kind == ErrInvalid || refused.Kind == ErrNotFound) {
+		return failure(refused.Kind, "The key was pressed, and the browser did not act on it. %s", refused.Message)
+	}
+	return err
+}
