@@ -80,7 +80,7 @@ func Record(ctx context.Context, b *webdriver.Browser, o Options) (*Recorder, er
 	if o.MaskHeader == nil {
 		o.MaskHeader = func(_, value string) string { return o.Mask(value) }
 	}
-	r := &Recorder{browser: b, options: o, tabs: map[*webdriver.Tab]*tabRecord{}}
+	r := &Recorder{browser: b, options: o.containingPanics(), tabs: map[*webdriver.Tab]*tabRecord{}}
 	stop := b.Listen(r.receive)
 	steps, ctx := errgroup.WithContext(ctx)
 	steps.Go(func() error { return b.CaptureLogs(ctx, true) })

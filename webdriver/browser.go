@@ -38,6 +38,9 @@ type Policy interface {
 
 // Options configures a [Browser]. The zero value is a headless Firefox on a
 // temporary profile that may go anywhere.
+//
+// Its functions may be called from any goroutine, and may use the browser. A panic in
+// one is logged with slog and counts as no answer, which for a Policy is a refusal.
 type Options struct {
 	Firefox             firefox.Options
 	Viewport            Size
@@ -122,6 +125,7 @@ func (o Options) forNewBrowser() Options {
 
 // Connect takes over a session that was made with o.Capabilities(). It closes the session if it fails.
 func Connect(ctx context.Context, session *firefox.Session, o Options) (*Browser, error) {
+	o = o.containingPanics()
 	o.ActionTimeout = cmp.Or(o.ActionTimeout, defaultActionTimeout)
 	life, end := context.WithCancelCause(context.Background())
 	b := &Browser{session: session, options: o, life: life, frames: map[string]*Frame{}, sessions: map[string]string{}}
@@ -156,6 +160,7 @@ func (b *Browser) setUp(ctx context.Context) error {
 		}
 		return b.readTree(ctx)
 	})
+	steps.Go(func() error { return b.Preload(ctx, intentsScript.Func("announce")) })
 	if b.Info().Attached {
 		return steps.Wait()
 	}

@@ -12,6 +12,8 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/segmentio/encoding/json"
+
+	"mcp-server-webdriver/internal/contain"
 )
 
 // maxMessageBytes admits the screenshot of a very tall page.
@@ -201,7 +203,7 @@ func (c *Conn) deliver(data []byte) error {
 	}
 	event, err := decodeEvent(m.Method, json.RawMessage(m.Params))
 	if err == nil {
-		(*listener)(event)
+		err = contain.Panic("the listener", func() { (*listener)(event) })
 	}
 	return err
 }
