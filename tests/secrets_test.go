@@ -48,7 +48,7 @@ func TestElementInfoHidesSecrets(t *testing.T) {
 		s.ok("devtools_element_info", args{"selector": selector}).has("[masked]").lacks("p&", "zq", "c5rf-v4lue")
 	}
 	s.ok("devtools_element_info", args{"selector": "form"}).has("Oslo")
-	s.expect(`a.getAttribute("value")`, `"p&\"w"`)
+	s.expect(`a.getAttribute("value") === 'p&"w'`, "true")
 }
 
 func TestTokensInVisibleFieldsAreMasked(t *testing.T) {

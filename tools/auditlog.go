@@ -3,16 +3,25 @@ package tools
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"mcp-server-webdriver/internal/mask"
 )
 
 const maxAuditedChars = 2000
 
-// typedArguments may hold a secret that no pattern would find, so the log never shows them.
-var typedArguments = []string{"value", "text", "body", "headers", "fields", "steps"}
+// harmlessTexts are the arguments that say where and how a tool acts. Any other
+// text may be a secret that no pattern would find, so the log never shows it.
+var harmlessTexts = strings.Fields(`selector to submit url tab tabs session script condition attribute key modifiers name id since
+	path save_path domain method resource_type properties prefix query color group device locale timezone user_agent
+	firefox_binary geckodriver_log`)
+
+// quotedText is how an error repeats an argument.
+var quotedText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
 // auditLog is a file of JSON lines, one for each call. A nil log records nothing.
 type auditLog struct{ file *os.File }
@@ -44,13 +53,15 @@ func (l *auditLog) record(tool string, raw []byte, c *call, started time.Time) e
 	}{Time: started.UTC(), Tool: tool, OK: !c.failed, DurationMS: time.Since(started).Milliseconds()}
 	given, _ := parseJSON(raw)
 	if arguments, ok := given.(map[string]any); ok {
-		entry.Arguments = audited(c.masker, "", arguments)
+		entry.Arguments = audited(c.masker, c.tool.params(), arguments)
 	}
 	if c.Tab != nil {
 		entry.Tab, entry.URL = c.Tab.Name(), clip(c.masker.Text(c.Tab.URL()), maxAuditedChars)
 	}
 	if c.failed {
-		entry.Error = c.said[0]
+		if entry.Error = c.said[0]; c.masker != nil {
+			entry.Error = quotedText.ReplaceAllLiteralString(entry.Error, mask.Hidden)
+		}
 	}
 	line, err := encodeJSON(entry)
 	if err == nil {
@@ -59,26 +70,57 @@ func (l *auditLog) record(tool string, raw []byte, c *call, started time.Time) e
 	return err
 }
 
-func audited(masker *mask.Masker, key string, value any) any {
-	// The selectors of a form's fields are worth keeping; a batch's steps get lines of their own.
-	if items, ok := value.([]any); ok && key != "steps" {
-		for i := range items {
-			items[i] = audited(masker, "", items[i])
-		}
-		return items
-	}
-	if masker != nil && slices.Contains(typedArguments, key) {
-		return mask.Hidden
-	}
+// audited keeps of a value only what its parameter makes harmless. p is nil for an argument that the tool does not have.
+func audited(masker *mask.Masker, p *param, value any) any {
 	switch value := value.(type) {
-	case string:
-		return clip(masker.Text(value), maxAuditedChars)
+	case nil:
+		return nil
+	case []any:
+		// A batch's steps get lines of their own.
+		if p != nil && p.kind == "array" && p.name != "steps" {
+			item := *p.items
+			item.name = p.name
+			for i := range value {
+				value[i] = audited(masker, &item, value[i])
+			}
+			return value
+		}
 	case map[string]any:
-		for name, inner := range value {
-			value[name] = audited(masker, name, inner)
+		if p != nil && p.kind == "object" && p.items == nil {
+			for name, inner := range value {
+				var field *param
+				if i := slices.IndexFunc(p.fields, func(field *param) bool { return field.name == name }); i >= 0 {
+					field = p.fields[i]
+				}
+				value[name] = audited(masker, field, inner)
+			}
+			return value
+		}
+	default:
+		if text, isText := value.(string); isText && (masker == nil || isHarmless(p, value)) {
+			return clip(masker.Text(text), maxAuditedChars)
+		} else if isHarmless(p, value) {
+			return value
 		}
 	}
-	return value
+	if masker == nil {
+		return value
+	}
+	return mask.Hidden
+}
+
+func isHarmless(p *param, value any) bool {
+	if p == nil || p.kind == "object" {
+		return false
+	}
+	if _, err := p.coerce("", value); err != nil {
+		return false
+	}
+	if text := fmt.Sprint(value); p.name == "key" && utf8.RuneCountInString(text) == 1 {
+		return false // keys pressed one by one may spell a password
+	}
+	isText := p.kind == "string" || p.kind == "array"
+	return !isText || p.enum != nil || slices.Contains(harmlessTexts, p.name)
 }
 
 func (l *auditLog) close() error {

@@ -79,9 +79,9 @@ func (r *reply) JSON(value any) error {
 	return err
 }
 
-// ShowScriptResult is the one way for page text to skip masking: a script's author asked for just this.
+// ShowScriptResult adds JSON, which stays valid when it is cut short.
 func (r *reply) ShowScriptResult(result json.RawMessage) {
-	r.shown = append(r.shown, string(fitJSON([]byte(defang(string(result))), r.budget(), r.Offset)))
+	r.shown = append(r.shown, string(fitJSON([]byte(defang(r.masker.Text(string(result)))), r.budget(), r.Offset)))
 	r.Offset = 0
 }
 

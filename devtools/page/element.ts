@@ -7,10 +7,11 @@ export function computed(element: Element, properties: string[]): Record<string,
   return Object.fromEntries(properties.map((name) => [name, style.getPropertyValue(name) || (name === "border" ? bySide() : "")]));
 }
 
-/** Copies the element into a document where nothing loads or runs, and masks the passwords in the copy. */
+/** Copies the element into a document where nothing loads or runs, and masks the secret fields in the copy. */
 function maskedCopy(element: Element): Element {
   const copy = document.implementation.createHTMLDocument().importNode(element, true);
   const fieldsOf = (top: Element) => (top instanceof HTMLInputElement ? [top] : [...top.querySelectorAll("input")]);
+  core.noteLabelledCells();
   const twins = fieldsOf(copy);
   fieldsOf(element).forEach((field, i) => {
     core.shownValue(field, field.value);

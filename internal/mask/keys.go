@@ -15,8 +15,8 @@ const (
 	setCookie
 )
 
-// The word lists are also in docs/security.md. Two neighbouring words count as
-// one, so "apikey" covers api_key, X-Api-Key and apiKey.
+// The word lists are also in docs/security.md. Up to three neighbouring words count
+// as one, so "apikey" covers api_key, X-Api-Key and apiKey.
 var (
 	// secretWords count anywhere in a key.
 	secretWords = wordSet(`password passwords passwd pwd passphrase passcode secret secrets token jwt bearer
@@ -25,7 +25,14 @@ var (
 		sessionid sessid phpsessid jsessionid authcode authorizationcode codeverifier recoverycode securitycode
 		cardnumber ccnumber creditcard samlresponse
 		accesstoken refreshtoken idtoken authtoken apitoken csrftoken xsrftoken csrfmiddlewaretoken
-		clientsecret newpassword oldpassword`)
+		clientsecret newpassword oldpassword
+		accountkey masterkey setupkey appkey applicationkey adminkey recoverykey mnemonic seedphrase recoveryphrase
+		verificationcode authenticationcode onetimecode twofactorcode facode mfacode smscode logincode accesscode
+		backupcode backupcodes recoverycodes cardno debitcard cardcode cccsc socialsecuritynumber socialsecurityno apikeys`)
+	// harmlessPairs end a key that only sounds secret.
+	harmlessPairs = wordSet(`designtoken colortoken themetoken unexpectedtoken boardingpass daypass seasonpass renderpass gpiopin mappin`)
+	// accountWords make "pass" a password in prose.
+	accountWords = wordSet(`db database user admin root login account wifi fi ftp ssh smtp mail email proxy vpn new old temp default my your the and with`)
 	// lastWords count only at the end of a key.
 	lastWords = map[string]kind{
 		"pass": secret, "pw": secret, "pin": secret,
@@ -36,7 +43,7 @@ var (
 	// describingWords end a key that is about a secret, as in token_type.
 	describingWords = wordSet(`type name label hint placeholder param header field url uri endpoint path file
 		count length limit usage size expires expiry expiration at in ttl
-		enabled required policy strength status method methods supported error errors message`)
+		enabled required policy strength status method methods supported error errors message symbol decimals`)
 	// settings are values that are no secret under any key.
 	settings = wordSet(`true false null undefined None True False nil include omit same-origin`)
 )
@@ -66,7 +73,7 @@ func classifyWords(key string) (kind, bool) {
 	key = key[max(0, len(key)-maxKeyLength):]
 	var buffer [maxKeyLength]byte
 	letters := buffer[:0]
-	previous, last, named := 0, 0, false // where the last two words start in letters
+	third, previous, last, named := 0, 0, 0, false // where the last three words start in letters
 	for i := 0; i < len(key); i++ {
 		if key[i] == '%' {
 			i += 2 // user%5Bpassword%5D
@@ -75,16 +82,19 @@ func classifyWords(key string) (kind, bool) {
 		if !isLetter(key[i]) {
 			continue
 		}
-		previous, last = last, len(letters)
+		third, previous, last = previous, last, len(letters)
 		letters = append(letters, key[i]|0x20)
 		for ; i+1 < len(key) && isLetter(key[i+1]) && !startsWord(key, i+1); i++ {
 			letters = append(letters, key[i+1]|0x20)
 		}
-		named = named || secretWords[string(letters[last:])] || secretWords[string(letters[previous:])]
+		named = named || secretWords[string(letters[last:])] || previous < last && secretWords[string(letters[previous:])] ||
+			third < previous && secretWords[string(letters[third:])]
 	}
 	switch word := letters[last:]; {
 	case string(letters) == "setcookie":
 		return setCookie, false
+	case previous < last && harmlessPairs[string(letters[previous:])]:
+		return plain, false
 	case named && !describingWords[string(word)]:
 		return secret, true
 	case urlWords[string(letters)]:

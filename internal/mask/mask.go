@@ -5,6 +5,7 @@ package mask
 import (
 	"encoding/base64"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -17,6 +18,8 @@ type Masker struct {
 	known *memory
 	// label gives what is written for a span. Without it, that is Hidden.
 	label func(text string, hidden span) string
+	// words are hidden where they stand alone.
+	words []string
 }
 
 // New returns a Masker that remembers nothing yet.
@@ -52,7 +55,34 @@ func (m *Masker) Text(s string) string {
 }
 
 // secretsIn needs the memory's lock held.
-func (m *Masker) secretsIn(text string) []span { return findSecrets(text, m.known, 0) }
+func (m *Masker) secretsIn(text string) []span {
+	s := scan{text: text, spans: findSecrets(text, m.known, 0)}
+	if len(m.words) == 0 {
+		return s.spans
+	}
+	for _, word := range m.words {
+		s.findWord(word)
+		s.findWord(escapeJSON(word))
+	}
+	return fitToJSON(text, merge(s.spans))
+}
+
+// AlsoHiding returns a masker with the same memory, which also hides those of
+// these secrets that are too short or too common to be remembered.
+func (m *Masker) AlsoHiding(secrets []string) *Masker {
+	const shortest, most = 3, 64
+	if m == nil {
+		return nil
+	}
+	wider := *m
+	wider.words = slices.DeleteFunc(slices.Concat(m.words, secrets), func(secret string) bool {
+		return len(secret) < shortest || strings.Contains(Hidden, secret) || m.Text(secret) != secret
+	})
+	slices.Sort(wider.words)
+	wider.words = slices.Compact(wider.words)
+	wider.words = wider.words[:min(len(wider.words), most)]
+	return &wider
+}
 
 // Header hides the secrets in an HTTP header's value. Cookie names and
 // attributes and the authorization scheme stay.
@@ -81,7 +111,7 @@ func (m *Masker) Learn(name, value string) {
 	case cookieList, setCookie:
 		for cookie := range cookies(value, kind) {
 			secret := strings.Trim(value[cookie.start:cookie.end], `"`)
-			if isOpaque(secret) && (len(secret) >= longToken || classify(cookie.name) != plain) {
+			if isCookieToken(cookie.name, secret) {
 				m.learn(secret)
 			}
 		}
@@ -103,7 +133,7 @@ func (m *Masker) Learn(name, value string) {
 func (m *Masker) LearnField(key, value string) {
 	kind, named := classifyWords(key)
 	isLong := len(value) >= longToken && strings.ContainsAny(value, "0123456789")
-	if m != nil && isOpaque(value) && (named || kind >= doubtful && isLong) {
+	if m != nil && isOpaque(value) && !namesToken(key, value) && (named || kind >= doubtful && isLong) {
 		m.learn(value)
 	}
 }

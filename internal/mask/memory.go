@@ -150,3 +150,12 @@ func isWordOrNumber(text string) bool {
 	s := scan{text: text}
 	return s.skip(0, isLetter) == len(text) || s.skip(0, isDigit) == len(text)
 }
+
+// findWord finds a word where it stands alone. An escape such as \n before it is no part of it.
+func (s *scan) findWord(word string) {
+	for i := s.next(0, word); i < len(s.text); i = s.next(i+len(word), word) {
+		if (!isAlnum(s.at(i-1)) || s.at(i-2) == '\\') && !isAlnum(s.at(i+len(word))) {
+			s.hide(i, i+len(word))
+		}
+	}
+}

@@ -1,6 +1,9 @@
 package mask
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Keys and values turn up in data and in prose or code alike. Where the syntax
 // says data (a query, a form, an object) any value under a secret-like key is
@@ -76,6 +79,8 @@ func (s *scan) findMembers() {
 	// counts stands earlier in the object.
 	var owner kind
 	ownerEnd := 0
+	// The members of an "errors" object say what is wrong with each field, in any language.
+	errorsEnd := 0
 	own := func(k kind, from int) {
 		if owner = k; ownerEnd < from {
 			ownerEnd = s.next(from, "}")
@@ -86,6 +91,9 @@ func (s *scan) findMembers() {
 		if key == "" {
 			continue
 		}
+		if brace := s.skip(i+1, isSpace); s.at(brace) == '{' && errorsEnd < brace && strings.HasSuffix(strings.ToLower(key), "errors") {
+			errorsEnd = s.next(brace, "}")
+		}
 		k := classify(key)
 		if key == "value" && i < ownerEnd {
 			k = owner
@@ -94,7 +102,14 @@ func (s *scan) findMembers() {
 		if k < doubtful && !names {
 			continue
 		}
-		start := s.skip(i+1, isSpace)
+		start, amongErrors := s.skip(i+1, isSpace), i < errorsEnd
+		hideString := func(start, end int) {
+			text := s.text[start:end]
+			isComplaint := amongErrors && !isRandom(text) && (strings.Contains(text, " ") || !hasDigit(text) || text[0] >= utf8.RuneSelf || text[0] == '\\')
+			if k != secret || !isComplaint && !isMessage(key, text) && !(key == "token" && isTicker(text)) {
+				s.hideValue(k, start, end)
+			}
+		}
 		switch first := s.at(start); {
 		case names:
 			if isQuote(first) {
@@ -105,14 +120,15 @@ func (s *scan) findMembers() {
 			}
 		case isQuote(first):
 			if end := s.stringEnd(start); inObject || isOpaque(s.text[start+1:end]) {
-				s.hideValue(k, start+1, end)
+				hideString(start+1, end)
 			}
 		case inObject && first == '{':
 			own(k, start)
 		case inObject && first == '[':
-			i = s.hideElements(k, start)
+			i = s.eachString(start, hideString)
 		case inObject && (isDigit(first) || first == '-') && s.hideNumber(k, start):
 		case strings.HasPrefix(key, "--") && isStyleValue(s.text[start:s.skip(start, isStyleByte)]):
+		case !inObject && namesToken(key, s.text[start:s.skipAtMost(start, maxKeyLength, isKeyByte)]):
 		case start == s.skip(i+1, isBlank):
 			i = max(i, s.hideLineValue(k, start)-1)
 		}
@@ -131,19 +147,25 @@ func (s *scan) keyBefore(colon int) (key string, inObject bool) {
 		return s.text[start : end-1], true
 	}
 	start := s.skipBack(end, isBase64URL)
-	if strings.EqualFold(s.text[start:end], "key") && s.at(start-1) == ' ' && isLetter(s.at(start-2)) {
-		start = s.skipBack(start-1, isLetter) // "API key"
+	if s.at(start-1) == ' ' && isLetter(s.at(start-2)) {
+		before := s.skipBack(start-1, isLetter)
+		switch qualifier, word := strings.ToLower(s.text[before:start-1]), strings.ToLower(s.text[start:end]); {
+		case harmlessPairs[qualifier+word] || word == "pass" && !accountWords[qualifier]:
+			return "", false
+		case word == "key":
+			start = before // "API key"
+		}
 	}
 	return s.text[start:end], isOneOf(s.at(s.skipBack(start, isSpace)-1), "{,")
 }
 
-// hideElements hides the strings that an array starts with, and returns where
+// eachString visits the strings that an array starts with, and returns where
 // they end.
-func (s *scan) hideElements(k kind, bracket int) int {
+func (s *scan) eachString(bracket int, visit func(start, end int)) int {
 	i := s.skip(bracket+1, isSpace)
 	for isQuote(s.at(i)) {
 		end := s.stringEnd(i)
-		s.hideValue(k, i+1, end)
+		visit(i+1, end)
 		if i = s.skip(end+1, isSpace); s.at(i) != ',' {
 			break
 		}
@@ -205,10 +227,29 @@ func (s *scan) hideLineValue(k kind, start int) int {
 	end := s.skip(start, func(c byte) bool { return c > ' ' && !isOneOf(c, "\"'`,;<>\\()[]{}") })
 	value := strings.TrimRight(s.text[start:end], ".:")
 	endsClause := !isBlank(s.at(end)) || !isAlnum(s.at(end+1))
-	if isOpaque(value) && !isOneOf(s.at(end), "([") && (endsClause || len(value) >= longToken) {
+	if isOpaque(value) && (k != doubtful || !isNumberedWord(value)) && !isOneOf(s.at(end), "([") && (endsClause || len(value) >= longToken) {
 		s.hide(start, start+len(value))
 	}
 	return start + len(value)
+}
+
+// findEntries finds the pairs in a list such as [["password", "…"]], which is how scripts give a form or storage.
+func (s *scan) findEntries() {
+	for i := s.next(0, `["`); i < len(s.text); i = s.next(i+1, `["`) {
+		before := s.skipBack(i, isSpace)
+		if s.at(before-1) != '[' && (s.at(before-1) != ',' || s.at(before-2) != ']') {
+			continue
+		}
+		keyEnd := s.stringEnd(i + 1)
+		start := s.skip(keyEnd+2, isBlank)
+		if s.at(keyEnd+1) != ',' || s.at(start) != '"' {
+			continue
+		}
+		key, end := s.text[i+2:keyEnd], s.stringEnd(start)
+		if s.at(end+1) != ',' && !isMessage(key, s.text[start+1:end]) {
+			s.hideValue(classify(key), start+1, end)
+		}
+	}
 }
 
 // findMultipartFields finds the fields of a multipart/form-data body.

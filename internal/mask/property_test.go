@@ -122,7 +122,8 @@ func BenchmarkText(b *testing.B) {
 		m.Remember(fmt.Sprintf("%x-session", i*7919))
 	}
 	units := map[string]string{"manual": manual, "json": `{"id":17,"name":"Blue shirt","token":"abc","url":"/a?b=1\u0026c=2"},`}
-	for _, unit := range []string{"token=", "&token=", "token:", `"token":[`, `{name:"token",`, "pw:1", "cookie:a=", `<a x="`, "<token>", "eyJ", "Bearer ", "://", `\`, "%25", "&amp;", `form-data; name="pw"`, `":`, "a"} {
+	for _, unit := range []string{"token=", "&token=", "token:", `"token":[`, `{name:"token",`, "pw:1", "cookie:a=", `<a x="`, "<token>", "eyJ", "Bearer ", "://", `\`, "%25", "&amp;", `form-data; name="pw"`, `":`, "a",
+		"token <", "token (", "token ", "sk-", "ghp_", "AKIA", "card 1 ", "PIN 1 ", "errors:{", `[["`, `[[\"`, "-----BEGIN PRIVATE KEY", "1 is your ", "curl -u "} {
 		units["hostile "+unit] = unit
 	}
 	for name, unit := range units {

@@ -31,6 +31,13 @@ func findSecrets(text string, known *memory, depth int) []span {
 	s.findJWTs()
 	s.findAuthTokens()
 	s.findURLPasswords()
+	s.findAWSKeys()
+	s.findURLKeys()
+	s.findCommandPasswords()
+	s.findEntries()
+	s.findAnnouncedCodes()
+	s.findPrivateKeys()
+	s.findByWords()
 	s.findRemembered(known)
 	if depth < maxDepth {
 		for i := range encodings {
@@ -86,6 +93,12 @@ func (s *scan) skip(i int, wanted func(byte) bool) int {
 		i++
 	}
 	return i
+}
+
+// skipAtMost is skip for a run that may be passed many times, so that the time stays linear.
+func (s *scan) skipAtMost(i, most int, wanted func(byte) bool) int {
+	near := scan{text: s.text[:min(len(s.text), i+most)]}
+	return near.skip(i, wanted)
 }
 
 // skipBack returns where the run of wanted bytes that ends before i starts,

@@ -15,7 +15,7 @@ export { remembered } from "./remember";
 export { html } from "./rendered";
 export { Failure, invoke } from "./runtime";
 export { bringIntoView, nextFrame, scroll } from "./scroll";
-export { shownValue } from "./secrets";
+export { heldSecrets, noteLabelledCells, shownValue } from "./secrets";
 export { isLabelled, isPresented, LABELLED, resolve } from "./selectors";
 export { snapshot } from "./snapshot";
 export { clearStorage, readStorage, writeAllStorage, writeStorage } from "./storage";

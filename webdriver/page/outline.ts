@@ -2,6 +2,7 @@
 import { hasAuthoredName, isControlRole, isEditingHost, isToggle, labelsOf, nameOf, roleOf, statesOf } from "./aria";
 import { firstChild, localName, matches, nextSibling, nodeType, styleOf, textOf } from "./direct";
 import { REF_START, refOf } from "./refs";
+import { noteLabelledCells, shownValue } from "./secrets";
 import { quote, squash } from "./strings";
 import { queryRendered, shadowOf, suspectIfLikelyHost } from "./tree";
 import { boxesOf, invitesClick, isLeaving, isLegible, isTransparent, isTuckedAway, isVisible, standInFor } from "./visibility";
@@ -62,6 +63,7 @@ export class Outline {
     private readonly plain = false,
     private wanted = Infinity,
   ) {
+    noteLabelledCells();
     const cursor = root.parentElement ? getComputedStyle(root.parentElement).cursor : "auto";
     if (root === document.body || isVisible(root) || root.localName === "input") {
       this.element(root, { shown: true, legible: true, preformatted: false, cursor });
@@ -187,7 +189,7 @@ export class Outline {
 
   private plainly(element: Element, tag: string, role: string, inherited: Inherited): void {
     if (tag === "select") for (const option of (element as HTMLSelectElement).options) this.ownLine(option.label);
-    else if (tag === "textarea") this.text((element as HTMLTextAreaElement).value, inherited);
+    else if (tag === "textarea") this.text(shownValue(element, (element as HTMLTextAreaElement).value), inherited);
     else if (role.endsWith("row")) this.row(element, tag, inherited, "");
     else if (!OPAQUE.has(tag) && tag !== "iframe") this.content(element, tag, inherited);
   }

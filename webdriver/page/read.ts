@@ -2,7 +2,7 @@ import { describe, isDisabled } from "./aria";
 import { Outline } from "./outline";
 import { refOf } from "./refs";
 import { WithReferences } from "./runtime";
-import { notePasswords, shownValue } from "./secrets";
+import { noteLabelledCells, shownMarkup, shownValue } from "./secrets";
 import { findAll, type Target } from "./selectors";
 import { truncate } from "./strings";
 import { pageRoot } from "./tree";
@@ -17,9 +17,9 @@ export function text(element: Element | null, wanted = Infinity): string {
 }
 
 export function source(): string {
-  notePasswords();
   const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) + "\n" : "";
-  return doctype + (document.documentElement?.outerHTML ?? "");
+  const root = document.documentElement;
+  return doctype + (root ? shownMarkup(root, root.outerHTML) : "");
 }
 
 /** Follows Selenium: the live value, absolute URLs, and "true" for a boolean that is set. */
@@ -29,7 +29,8 @@ export function attribute(element: Element, name: string): string {
   const property = (element as unknown as Record<string, unknown>)[lower === "readonly" ? "readOnly" : name in element ? name : lower];
   if (lower === "value") return shownValue(element, String(property ?? written ?? ""));
   if (lower === "defaultvalue") return shownValue(element, element.getAttribute("value") ?? "");
-  if (lower.endsWith("html")) notePasswords();
+  if (lower.endsWith("html") && written === null && typeof property === "string") return shownMarkup(element, property);
+  noteLabelledCells();
   if (lower === "href" || lower === "src") return written === null ? "" : (URL.parse(written, element.baseURI)?.href ?? written);
   if (typeof property === "boolean" && !/^(draggable|spellcheck|translate|autocorrect)$/.test(lower)) return property ? "true" : "";
   return written ?? (typeof property === "string" || typeof property === "number" ? String(property) : "");

@@ -1,5 +1,6 @@
 // A copy of what is rendered, as HTML that needs no styles to be read.
 import { attribute } from "./read";
+import { noteLabelledCells } from "./secrets";
 import { childrenOf, pageRoot, shadowOf, suspectIfLikelyHost } from "./tree";
 import { concealment, isLegible, linesOf } from "./visibility";
 
@@ -14,6 +15,7 @@ const MAX_DEPTH = 400;
 
 /** Gives the HTML of what is rendered: without hidden parts, with shadow content and absolute URLs. */
 export function html(element: Element | null): string {
+  noteLabelledCells();
   const scratch = document.implementation.createHTMLDocument(document.title);
   copy(element ?? pageRoot(), scratch.body, 0);
   return scratch.documentElement.outerHTML;
