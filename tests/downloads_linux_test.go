@@ -4,9 +4,12 @@ package tests
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestADownloadToAFullDiskLeavesNothingAndSaysWhy(t *testing.T) {
@@ -23,4 +26,22 @@ func TestADownloadToAFullDiskLeavesNothingAndSaysWhy(t *testing.T) {
 	if left := filesBelow(fmt.Sprintf("/proc/%d/root%s", onSmallDisk.Process.Pid, s.output)); len(left) != 1 || left[0] != "small.bin" {
 		t.Errorf("left: %q", left)
 	}
+}
+
+func TestWhatAKilledServerWasDownloadingIsSweptUp(t *testing.T) {
+	t.Parallel()
+	running := start(t)
+	running.ok("browser_open", args{"url": serve(t, pages{"/": "Home", "/file": attachment("a.bin", "x")}).URL})
+	writeFile(t, filepath.Join(running.output, "downloads", ".incoming-1", "a.part"), "x")
+	inboxes, _ := filepath.Glob(filepath.Join(running.output, "downloads", ".incoming-*"))
+	for _, inbox := range inboxes {
+		if err := os.Chtimes(inbox, time.Time{}, time.Now().Add(-time.Hour)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	start(t, "--output-dir", running.output).ok("browser_open", nil)
+	if left := filesBelow(running.output); left != nil {
+		t.Errorf("left: %q", left)
+	}
+	running.awaitNotice(running.ok("browser_navigate", args{"url": "/file"}), "downloaded: ")
 }

@@ -26,3 +26,18 @@ func TestAPagesOwnRequestsCannotReachAControlPort(t *testing.T) {
 	}
 	s.expect("tried.then(all => all.join())", `"failed,failed,failed,reached,reached"`)
 }
+
+// No interception sees these requests. It is Firefox's own rule that stops them, which none of our prefs may lift.
+func TestAPublicSitesWorkersCannotReachThisMachine(t *testing.T) {
+	t.Parallel()
+	local := serve(t, pages{})
+	worker := `fetch('` + local.URL + `/worker', {mode: 'no-cors', signal: AbortSignal.timeout(2000)}).catch(() => {}).then(() => fetch('/tried'))`
+	public := serve(t, pages{"/shared.js": worker, "/service.js": worker, "/": `Public<object data=` + local.URL + `/object></object>
+		<script>const shared = new SharedWorker('/shared.js'); navigator.serviceWorker.register('/service.js')</script>`})
+	s := start(t, "--pref", "network.lna.address_space.public.override="+strings.TrimPrefix(public.URL, "http://"))
+	s.ok("browser_open", args{"url": public.URL})
+	eventually(t, "both workers had tried", func() bool { return len(public.requests("GET /tried")) >= 2 })
+	if reached := local.requests(""); len(reached) > 0 {
+		t.Errorf("reached: %q", reached)
+	}
+}

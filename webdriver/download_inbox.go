@@ -8,6 +8,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
 )
 
 var (
@@ -16,29 +19,56 @@ var (
 	errDownloadBroke     = errors.New("the transfer broke off, or Firefox blocked it; nothing was kept")
 )
 
+const inboxPrefix = ".incoming-"
+
 // probeSize is more than Firefox writes at a time.
 const probeSize = 256 << 10
 
 // inbox is a private folder inside the download directory. Firefox writes
 // there, and only what is whole and wanted is moved out.
-type inbox struct{ dir string }
+type inbox struct {
+	dir   string
+	inUse *flock.Flock
+}
 
 func newInbox(downloadDir string) (*inbox, error) {
 	if err := os.MkdirAll(downloadDir, 0o700); err != nil {
 		return nil, err
 	}
-	dir, err := os.MkdirTemp(downloadDir, ".incoming-")
+	sweepInboxes(downloadDir)
+	dir, err := os.MkdirTemp(downloadDir, inboxPrefix)
 	if err != nil {
 		return nil, err
 	}
-	return &inbox{dir}, nil
+	in := inboxAt(dir)
+	_, _ = in.inUse.TryLock() // where a folder cannot be locked, none is swept
+	return in, nil
+}
+
+func inboxAt(dir string) *inbox { return &inbox{dir, flock.New(dir, flock.SetFlag(os.O_RDONLY))} }
+
+// sweepInboxes removes those of programs that were killed. A new one may not be locked yet.
+func sweepInboxes(downloadDir string) {
+	entries, _ := os.ReadDir(downloadDir)
+	for _, entry := range entries {
+		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), inboxPrefix) {
+			continue
+		}
+		if info, err := entry.Info(); err != nil || time.Since(info.ModTime()) < time.Minute {
+			continue
+		}
+		in := inboxAt(filepath.Join(downloadDir, entry.Name()))
+		if isAbandoned, _ := in.inUse.TryLock(); isAbandoned {
+			_ = in.remove() // the next start tries again
+		}
+	}
 }
 
 func (in *inbox) remove() error {
 	if in == nil {
 		return nil
 	}
-	return os.RemoveAll(in.dir)
+	return errors.Join(in.inUse.Close(), os.RemoveAll(in.dir))
 }
 
 // find returns the path of a download, or "" if there is none.
