@@ -19,12 +19,21 @@ var mainSource string
 //go:embed script/dist/content.js
 var contentSource string
 
+//go:embed script/dist/guard.js
+var guardSource string
+
 const module = "x:inspector."
 
 // Script gives the text that starts the inspector in Firefox's main process, once that has a BiDi session.
-func Script() string {
-	content, _ := json.Marshal(contentSource)
-	return fmt.Sprintf("(() => {%s\nexported.start(%s)})()", mainSource, content)
+func Script() string { return calling(mainSource, "start", contentSource) }
+
+// GuardScript gives the text that keeps a user's Firefox from erasing its security state when
+// a session ends. It also undoes the prefs that were imposed to have it evaluated.
+func GuardScript(imposed map[string]any) string { return calling(guardSource, "guard", imposed) }
+
+func calling(bundle, export string, argument any) string {
+	literal, _ := json.Marshal(argument)
+	return fmt.Sprintf("(() => {%s\nexported.%s(%s)})()", bundle, export, literal)
 }
 
 // Check fails unless the inspector works in the process of a frame.

@@ -30,7 +30,8 @@ var ErrSessionTaken = errors.New("this Firefox allows one session, and has one: 
 // port. Close ends the session and leaves the browser as it is.
 //
 // The address is a port, host:port or a ws:// URL. If it is empty, the profiles
-// that are open are asked for their port, and then [DefaultPort] is tried.
+// that are open are asked for their port, and then [DefaultPort] is tried; only a
+// browser that [LaunchForUser] started is taken then.
 func Attach(ctx context.Context, address string, capabilities map[string]any) (*Session, error) {
 	if setting := prefWritingCapability(capabilities); setting != "" {
 		return nil, fmt.Errorf("%s would change the prefs of the running Firefox: do without it, or do not attach", setting)
@@ -46,7 +47,15 @@ func Attach(ctx context.Context, address string, capabilities map[string]any) (*
 		s.addControlPort(socket.Host)
 		s.Info.Attached = true
 		// Set before the session is asked for: one that is granted too late would lock everyone out.
-		s.onClose(func() error { s.endBiDiSession(); return nil })
+		s.onClose(func() error {
+			if s.Info.Unguarded {
+				return s.endKeepingHSTS()
+			}
+			s.endBiDiSession()
+			return nil
+		})
+		guarded, _ := isGuarded(ctx, s.Conn) // asking for a session meets any failure again
+		s.Info.Unguarded = !guarded
 		err := s.newBiDiSession(ctx, capabilities)
 		// Only the text tells this refusal from one of capabilities.
 		if refusal, ok := errors.AsType[*bidi.Error](err); ok && strings.Contains(refusal.Message, "Maximum number of active sessions") {
@@ -63,6 +72,7 @@ func Locate(ctx context.Context, address string) (*url.URL, error) {
 		addresses = append(advertisedAddresses(), strconv.Itoa(DefaultPort))
 	}
 	var problems error
+	isNamed := address != ""
 	for _, address := range addresses {
 		socket, err := SocketURL(address)
 		if err != nil {
@@ -73,9 +83,17 @@ func Locate(ctx context.Context, address string) (*url.URL, error) {
 			if socket.Scheme == "ws" { // a certificate is for the name
 				socket.Host = probe.RemoteAddr().String()
 			}
-			return socket, probe.Close()
+			if err = probe.Close(); !isNamed {
+				err = checkGuarded(ctx, socket.String())
+			}
+		}
+		if err == nil {
+			return socket, nil
 		}
 		problems = errors.Join(problems, err)
+	}
+	if errors.Is(problems, ErrUnguarded) {
+		return nil, ErrUnguarded
 	}
 	return nil, fmt.Errorf("found no Firefox to attach to; quit Firefox and start it with `mcp-server-webdriver launch`, which opens its debugging port: %w", problems)
 }

@@ -23,7 +23,7 @@ var keptFiles = []string{
 	"sessionstore-backups/recovery.baklz4",
 	"sessionstore-backups/previous.jsonlz4",
 	"sessionCheckpoints.json",
-	"SiteSecurityServiceState.bin",
+	hstsFile,
 }
 
 // inPlacePrefs put off saving tabs until Firefox quits, so that a kill leaves the user's untouched.

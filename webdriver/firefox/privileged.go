@@ -39,6 +39,18 @@ func noPrivilege(why error) *privilege {
 	return p
 }
 
+// openDevtools gives the arguments and prefs with which Firefox opens its DevTools socket,
+// or none if it cannot, and connects to that socket until giveUp is closed.
+func (s *Session) openDevtools(privateDir string, giveUp <-chan struct{}) (args []string, prefs map[string]any) {
+	socket, err := s.devtoolsSocket(privateDir)
+	if err != nil {
+		s.privilege = noPrivilege(err)
+		return nil, nil
+	}
+	s.connectDevtools(socket, giveUp)
+	return []string{"--start-debugger-server", socket}, devtoolsPrefs
+}
+
 // RunPrivileged evaluates one script in Firefox's main process, with the browser's own
 // rights, and then closes the way there for good. Its error says why that cannot be done.
 func (s *Session) RunPrivileged(ctx context.Context, script string) error {
@@ -62,28 +74,23 @@ func (s *Session) RunPrivileged(ctx context.Context, script string) error {
 
 // devtoolsSocket gives a path for the DevTools socket in a folder that only this user can enter.
 // Firefox makes the socket itself open to all, and says nothing of a path that is too long.
-func (s *Session) devtoolsSocket(p plan) (string, error) {
-	if p.NoInspector {
-		return "", errors.New("it is switched off")
-	}
+func (s *Session) devtoolsSocket(privateDir string) (string, error) {
 	if runtime.GOOS == "windows" {
 		return "", errors.New("on Windows, Firefox has no private DevTools socket")
 	}
 	const name = "devtools"
-	if path, err := filepath.Abs(filepath.Join(p.run.dir, name)); err != nil || len(path) <= maxSocketPath {
+	if path, err := filepath.Abs(filepath.Join(privateDir, name)); err != nil || len(path) <= maxSocketPath {
 		return path, err
 	}
 	dir, err := os.MkdirTemp("/tmp", "webdriver-")
 	if err != nil {
-		return "", fmt.Errorf("the path of %s is too long for a socket, and: %w", p.run.dir, err)
+		return "", fmt.Errorf("the path of %s is too long for a socket, and: %w", privateDir, err)
 	}
 	s.onClose(func() error { return os.RemoveAll(dir) })
 	return filepath.Join(dir, name), nil
 }
 
-// connectDevtools connects beside the start of the BiDi session. Firefox opens the socket
-// before it grants a session, so one that is not there when that has happened will not come.
-func (s *Session) connectDevtools(socket string, granted <-chan struct{}) {
+func (s *Session) connectDevtools(socket string, giveUp <-chan struct{}) {
 	p := &privilege{ready: make(chan struct{})}
 	s.privilege = p
 	ctx, cancel := context.WithCancel(context.Background())
@@ -97,7 +104,7 @@ func (s *Session) connectDevtools(socket string, granted <-chan struct{}) {
 	go func() {
 		defer close(p.ready)
 		for isLast := false; !isLast; {
-			isLast = closedWithin(granted, dialInterval)
+			isLast = closedWithin(giveUp, dialInterval)
 			if conn, err := net.Dial("unix", socket); err == nil {
 				_ = os.Remove(socket) // so that nobody else can connect
 				p.conn, p.err = greetDevtools(ctx, conn)

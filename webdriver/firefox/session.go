@@ -63,6 +63,8 @@ type Info struct {
 	// PID is that of Firefox's main process, as Firefox sees it.
 	PID                      int
 	Headed, Attached, Remote bool
+	// Unguarded is set for an attached browser that will erase its security state. See [ErrUnguarded].
+	Unguarded bool
 	// Geckodriver is empty when the session was made without one.
 	Geckodriver, GeckodriverSource, GeckodriverVersion string
 	// ClassicURL is the session's classic WebDriver endpoint, if it has one.

@@ -68,13 +68,12 @@ func firefoxCommand(binary string, args []string, prefs map[string]any) (*exec.C
 // start runs Firefox and creates the session. Close kills that Firefox.
 func (s *Session) start(ctx context.Context, p plan) (*process, error) {
 	s.Info.ProfileDir = p.profile
-	if socket, err := s.devtoolsSocket(p); err != nil {
-		s.privilege = noPrivilege(err)
-	} else {
-		p.args, p.Prefs = append([]string{"--start-debugger-server", socket}, p.args...), merged(devtoolsPrefs, p.Prefs)
+	if s.privilege = noPrivilege(errors.New("it is switched off")); !p.NoInspector {
+		// Firefox opens the socket before it grants a session, so one that is not there by then will not come.
 		granted := make(chan struct{})
 		defer close(granted)
-		s.connectDevtools(socket, granted)
+		args, prefs := s.openDevtools(p.run.dir, granted)
+		p.args, p.Prefs = append(args, p.args...), merged(prefs, p.Prefs)
 	}
 	cmd, err := p.command(s.Info.Binary, s.Info.Geckodriver != "")
 	if err != nil {

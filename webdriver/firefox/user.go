@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"mcp-server-webdriver/internal/inspector"
 )
 
 // UserOptions says which of the user's browsers [LaunchForUser] starts.
@@ -46,11 +48,20 @@ func LaunchForUser(ctx context.Context, o UserOptions) (address string, err erro
 		return "", fmt.Errorf("cannot open the debugging port: %w; attach to the browser that has it, or choose another port", err)
 	}
 	probe.Close()
-	cmd, err := firefoxCommand(binary, slices.Concat(platformArgs, profileArgs, []string{"--remote-debugging-port", port}), withoutRecommended)
+	st, err := openStore(binary)
 	if err != nil {
 		return "", err
 	}
-	st, err := openStore(binary)
+	var s Session
+	defer s.Close()
+	run, err := s.ownRun(st)
+	if err != nil {
+		return "", err
+	}
+	giveUp := make(chan struct{})
+	defer close(giveUp)
+	args, imposed := s.openDevtools(run.dir, giveUp)
+	cmd, err := firefoxCommand(binary, slices.Concat(platformArgs, profileArgs, args, []string{"--remote-debugging-port", port}), merged(withoutRecommended, imposed))
 	if err != nil {
 		return "", err
 	}
@@ -69,6 +80,7 @@ func LaunchForUser(ctx context.Context, o UserOptions) (address string, err erro
 		output, _ := os.ReadFile(log.Name())
 		return "", fmt.Errorf("%w\n%s", err, strings.TrimSpace(string(output[max(0, len(output)-keptLines*keptLineBytes):])))
 	}
+	_ = s.RunPrivileged(ctx, inspector.GuardScript(imposed)) // attaching finds out if that failed
 	return address, nil
 }
 

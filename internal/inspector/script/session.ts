@@ -13,7 +13,7 @@ interface Session {
 
 declare global {
   interface Modules {
-    "chrome://remote/content/components/RemoteAgent.sys.mjs": { RemoteAgent: { webDriverBiDi: { session: Session } } };
+    "chrome://remote/content/components/RemoteAgent.sys.mjs": { RemoteAgent: { webDriverBiDi: { session: Session; getSessionReadinessStatus(): object } } };
     "chrome://remote/content/shared/NavigableManager.sys.mjs": {
       NavigableManager: {
         getBrowsingContextById(id: string): BrowsingContext | null;
