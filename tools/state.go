@@ -44,7 +44,7 @@ var _ = define(spec{
 var _ = define(spec{
 	Name: "browser_load_state", Set: Full, Effect: writes,
 	Description: "Load a saved login, or a Playwright storage-state file, into this session.",
-	Details: "`name` is that of a saved login, or the path of a file that may be uploaded. Cookies and entries of the same name are replaced and all others stay; for a clean start, open a new `session` first. An attached browser, or a profile that is used in place, needs one. " +
+	Details: "`name` is that of a saved login, or the path of a file in a place that uploads may come from. Cookies and entries of the same name are replaced and all others stay; for a clean start, open a new `session` first. An attached browser, or a profile that is used in place, needs one. " +
 		"No request is made and none of the sites' scripts run. The reply names what was left out: expired, partitioned or invalid cookies, IndexedDB, and origins that the operator's policy refuses. " +
 		fmt.Sprintf("A file has up to 32 MB, %d cookies and %d origins.", webdriver.MaxStateCookies, webdriver.MaxStateOrigins),
 }, func(ctx context.Context, c *call, in stateArgs) error {
