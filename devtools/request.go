@@ -65,6 +65,21 @@ type RequestDetails struct {
 	DroppedMessages int
 }
 
+type maskKey struct{}
+
+// WithMask returns a context in which [Recorder.RequestDetails] applies mask before that of [Options]. It gets
+// the request's URL, and a header's name and value, or "" and the URL or a body.
+func WithMask(ctx context.Context, mask func(url, name, text string) string) context.Context {
+	return context.WithValue(ctx, maskKey{}, mask)
+}
+
+func firstMask(ctx context.Context, e *exchange) func(name, text string) string {
+	if mask, ok := ctx.Value(maskKey{}).(func(url, name, text string) string); ok {
+		return func(name, text string) string { return mask(e.request.URL, name, text) }
+	}
+	return nil
+}
+
 // RequestDetails describes the request with that id, such as "r5", if one of the tabs made it.
 func (r *Recorder) RequestDetails(ctx context.Context, id string, tabs ...*webdriver.Tab) (RequestDetails, error) {
 	for _, tab := range tabs {
@@ -75,6 +90,13 @@ func (r *Recorder) RequestDetails(ctx context.Context, id string, tabs ...*webdr
 		ctx, cancel := context.WithTimeout(ctx, reportPatience)
 		defer cancel()
 		details := r.details(&found[0], page)
+		if first := firstMask(ctx, &found[0]); first != nil {
+			details.URL = r.options.Mask(first("", found[0].request.URL))
+			details.RequestHeaders = r.headersAfter(first, found[0].request.Headers)
+			if response := found[0].response; response != nil {
+				details.ResponseHeaders = r.headersAfter(first, response.Headers)
+			}
+		}
 		details.RequestBody, details.ResponseBody = r.bodies(ctx, &found[0])
 		if hops, _ := r.exchanges(tab, func(e *exchange) bool { return e.request.ID == found[0].request.ID }); len(hops) > 1 {
 			for i := range hops {
@@ -108,9 +130,13 @@ func (r *Recorder) details(e *exchange, page currentPage) RequestDetails {
 }
 
 func (r *Recorder) headers(headers bidi.Headers) []Header {
+	return r.headersAfter(func(_, value string) string { return value }, headers)
+}
+
+func (r *Recorder) headersAfter(first func(name, value string) string, headers bidi.Headers) []Header {
 	shown := make([]Header, len(headers))
 	for i, h := range headers {
-		shown[i] = Header{h.Name, r.options.MaskHeader(h.Name, strings.ToValidUTF8(h.Value.String(), "\uFFFD"))}
+		shown[i] = Header{h.Name, r.options.MaskHeader(h.Name, first(h.Name, strings.ToValidUTF8(h.Value.String(), "\uFFFD")))}
 	}
 	return shown
 }
@@ -138,6 +164,9 @@ func (r *Recorder) body(ctx context.Context, e *exchange, dataType string) Body 
 		return Body{Missing: "not kept: it was over 2 MB, made way for newer ones or was never read"}
 	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
 		return Body{Missing: fmt.Sprintf("binary, %d bytes", len(text))}
+	}
+	if first := firstMask(ctx, e); first != nil {
+		text = first("", text)
 	}
 	return Body{Text: r.showStart(text, maxBodyBytes)}
 }

@@ -15,6 +15,8 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"mcp-server-webdriver/internal/mask"
 )
 
 const (
@@ -103,10 +105,11 @@ func (s *server) expect(expression, wanted string) {
 	}
 }
 
+// has takes "[masked]" to match a mask with any handle.
 func (r reply) has(parts ...string) reply {
 	r.t.Helper()
 	for _, part := range parts {
-		if !strings.Contains(r.text, part) {
+		if !strings.Contains(r.text, part) && !strings.Contains(mask.Plain(r.text), part) {
 			r.t.Errorf("%s lacks %q:\n%.3000s", r.tool, part, r.text)
 		}
 	}

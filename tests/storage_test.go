@@ -5,6 +5,8 @@ package tests
 import (
 	"maps"
 	"testing"
+
+	"mcp-server-webdriver/internal/mask"
 )
 
 func (s *server) storage(arguments args) map[string]any {
@@ -15,6 +17,11 @@ func (s *server) storage(arguments args) map[string]any {
 	}](s.ok("browser_get_storage", arguments))
 	if got.Warning == "" || got.Entries == nil {
 		s.t.Fatalf("storage lacks its warning or its entries: %+v", got)
+	}
+	for key, value := range got.Entries {
+		if text, ok := value.(string); ok {
+			got.Entries[key] = mask.Plain(text)
+		}
 	}
 	return got.Entries
 }

@@ -3,7 +3,6 @@ package tools
 import (
 	"context"
 
-	"mcp-server-webdriver/internal/mask"
 	"mcp-server-webdriver/webdriver"
 )
 
@@ -18,9 +17,11 @@ var _ = define(spec{
 	}
 	for i, cookie := range cookies {
 		c.masker.Learn("cookie", cookie.Name+"="+cookie.Value)
-		if c.masker != nil && cookie.Value != "" {
-			cookies[i].Value = mask.Hidden
+		masker := c.verbatimFrom(c.Frame.URL())
+		if cookie.HTTPOnly { // a handle would let a script have it
+			masker = c.host.masker
 		}
+		cookies[i].Value = masker.Whole(cookie.Value)
 	}
 	return c.JSON(cookies)
 })
@@ -29,8 +30,8 @@ var _ = define(spec{
 	Name: "browser_set_cookie", Set: Standard, Effect: writes,
 	Description: "Set a cookie, by default for the current host.",
 }, func(ctx context.Context, c *call, in struct {
-	Name   string `json:"name" required:"" max:"4096"`
-	Value  string `json:"value" required:"" max:"4096"`
+	Name   string `json:"name" required:"" max:"4096" sent:"cookie"`
+	Value  string `json:"value" required:"" max:"4096" sent:"cookie"`
 	Domain string `json:"domain" max:"255"`
 	Path   string `json:"path" default:"/" max:"1024"`
 	Secure bool   `json:"secure"`

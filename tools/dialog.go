@@ -8,7 +8,7 @@ var _ = define(spec{
 	Name: "browser_accept_dialog", Set: Core, Effect: writes, Needs: needsTabNow,
 	Description: "Press OK in the open dialog; text answers a prompt.",
 }, func(ctx context.Context, c *call, in struct {
-	Text string `json:"text"`
+	Text string `json:"text" sent:"dialog"`
 }) error {
 	var text *string
 	if in.Text != "" {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"mcp-server-webdriver/devtools"
+	"mcp-server-webdriver/internal/mask"
 	"mcp-server-webdriver/webdriver"
 )
 
@@ -27,6 +28,10 @@ type call struct {
 	Tab      *webdriver.Tab
 	// Frame is the frame that the caller has switched to, or the tab's top one.
 	Frame *webdriver.Frame
+
+	sources mask.Sources
+	// bodyOrigin is set if the body of its request holds a secret, which must stay there.
+	bodyOrigin string
 
 	endTurn func()
 	// filled tells the journal which fields held, and what they are for.
@@ -57,7 +62,7 @@ func (c *caller) dispatch(ctx context.Context, t *tool, raw []byte, share int) *
 	defer c.host.busy()()
 	started := time.Now()
 	one := &call{caller: c, tool: t, reply: &reply{masker: c.host.masker, paging: paging{MaxChars: share}}}
-	if err := one.run(ctx, t, raw); err != nil {
+	if err := one.run(one.giveHandles(ctx), t, raw); err != nil {
 		one.fail(err)
 	}
 	if err := c.audit.record(t.Name, raw, one, started); err != nil {

@@ -19,7 +19,7 @@ var _ = define(spec{
 		fmt.Sprintf("`locale` also sets `Accept-Language`. A user agent is up to %d printable ASCII characters.", webdriver.MaxUserAgentBytes),
 }, func(ctx context.Context, c *call, in struct {
 	Device      string `json:"device" max:"60" help:"iPhone 15, Pixel 7, iPad Air, Laptop…"`
-	UserAgent   string `json:"user_agent"`
+	UserAgent   string `json:"user_agent" sent:"anyone"`
 	Locale      string `json:"locale"`
 	Timezone    string `json:"timezone"`
 	Geolocation string `json:"geolocation" help:"lat,lon"`

@@ -42,7 +42,7 @@ var _ = define(spec{
 		steps = append(steps, step{omitted: fmt.Sprintf("the last %d calls, which came after the recording was full", dropped)})
 	}
 	// Secrets stay out of a file that is meant to be committed, even where replies show them.
-	w := newTestWriter(cmp.Or(c.masker, mask.New()), steps)
+	w := newTestWriter(cmp.Or(c.host.masker, mask.New()), steps)
 	source, err := w.file(testName(stem))
 	if err != nil {
 		return err

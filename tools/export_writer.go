@@ -147,7 +147,7 @@ var keyBefore = regexp.MustCompile(`([A-Za-z][\w-]*)\W{1,4}$`)
 
 // spliced writes text with a variable in the place of each part that masked hides.
 func (w *testWriter) spliced(text, masked string) string {
-	if masked == text {
+	if masked = mask.Plain(masked); masked == text {
 		return literal(text)
 	}
 	kept := strings.Split(masked, mask.Hidden)
@@ -189,7 +189,7 @@ func between(text string, pieces []string) (gaps []string, ok bool) {
 func (w *testWriter) secret(value, purpose string) string {
 	if w.variableOf[value] == "" {
 		// A prompt may quote the very answer that it wants.
-		purpose = strings.ReplaceAll(w.masker.Text(purpose), mask.Hidden, " ")
+		purpose = strings.ReplaceAll(w.masker.Text(mask.Plain(purpose)), mask.Hidden, " ")
 		if len(value) > 1 && !strings.EqualFold(value, purpose) {
 			purpose = strings.ReplaceAll(purpose, value, " ")
 		}

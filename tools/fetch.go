@@ -31,14 +31,14 @@ var _ = define(spec{
 		fmt.Sprintf("`save_path` gets the body unchanged and unmasked. The limits are %d MB sent, %d MB received, %d MB shown as text, and %d redirects.",
 			webdriver.MaxBodyBytes>>20, webdriver.MaxFetchBytes>>20, maxFetchedText>>20, webdriver.MaxRedirects),
 }, func(ctx context.Context, c *call, in struct {
-	URL      string            `json:"url" required:""`
+	URL      string            `json:"url" required:"" sent:"url"`
 	Method   string            `json:"method"`
-	Headers  map[string]string `json:"headers"`
-	Body     string            `json:"body" max:"4194304"`
+	Headers  map[string]string `json:"headers" sent:"header"`
+	Body     string            `json:"body" max:"4194304" sent:"body"`
 	SavePath string            `json:"save_path"`
 	paging
 }) error {
-	request := webdriver.FetchRequest{URL: in.URL, Method: strings.TrimSpace(in.Method), Headers: in.Headers, Body: in.Body, Transport: c.host.client.Transport}
+	request := webdriver.FetchRequest{URL: in.URL, Method: strings.TrimSpace(in.Method), Headers: in.Headers, Body: in.Body, Transport: bodyGuard{c.host.client.Transport, c.bodyOrigin}}
 	if in.Offset > 0 && !request.IsSafe() {
 		return problem("offset would send this request again. Nothing was sent; use max_chars or save_path for a long answer")
 	}
@@ -93,7 +93,7 @@ func (c *call) showExchange(response *webdriver.FetchResponse) {
 	c.Show(fmt.Sprintf("%d %s", response.Status, response.URL))
 	for _, name := range slices.Sorted(maps.Keys(response.Received)) {
 		for _, value := range response.Received[name] {
-			c.Show(name + ": " + c.masker.Header(name, value))
+			c.Show(name + ": " + c.maskExchanged(response.URL, name, value))
 		}
 	}
 }
@@ -113,7 +113,7 @@ func (c *call) showBody(response *webdriver.FetchResponse) error {
 			return nil
 		}
 		text, err := encoding.NewDecoder().Bytes(body)
-		c.Show("", string(text))
+		c.Show("", c.verbatimFrom(response.URL).Text(string(text)))
 		return err
 	}
 	return nil

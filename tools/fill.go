@@ -16,7 +16,7 @@ var _ = define(spec{
 		"Dates, times and colours take their HTML formats. The selector may be a label, wrapper or web component that holds one field.",
 }, func(ctx context.Context, c *call, in struct {
 	target
-	Value      string `json:"value" required:""`
+	Value      string `json:"value" required:"" sent:"element"`
 	ClearFirst bool   `json:"clear_first" default:"true"`
 }) error {
 	fill := c.Frame.Locate(in.Selector).Append
@@ -34,7 +34,7 @@ var _ = define(spec{
 	Details:     "It also takes ARIA combo boxes, list boxes and radio groups. A multiple select keeps its other choices.",
 }, func(ctx context.Context, c *call, in struct {
 	target
-	Value string `json:"value" required:""`
+	Value string `json:"value" required:"" sent:"element"`
 }) error {
 	outcome, err := c.Frame.Locate(in.Selector).Select(ctx, in.Value)
 	return c.Tell(ctx, outcome, err, "Selected.")
@@ -47,7 +47,7 @@ var _ = define(spec{
 }, func(ctx context.Context, c *call, in struct {
 	Fields []struct {
 		Selector string `json:"selector" required:""`
-		Value    string `json:"value" required:""`
+		Value    string `json:"value" required:"" sent:"element"`
 	} `json:"fields" required:""`
 	Submit string `json:"submit" help:"A selector"`
 }) error {

@@ -22,6 +22,7 @@ type Host struct {
 	settings    Settings
 	policy      *policy.Policy
 	masker      *mask.Masker // nil if secrets are revealed
+	loans       loans
 	credentials *policy.Credentials
 	upstream    *url.URL
 	// client makes the server's own requests, under the policy.
@@ -37,10 +38,11 @@ type Host struct {
 	idle    *time.Timer
 }
 
-// hostView is a host as one client sees it: with that client's directories in the policy.
+// hostView is a host as one client sees it: with that client's directories in the policy, and its masks' handles.
 type hostView struct {
 	*Host
-	policy *policy.Policy
+	policy  *policy.Policy
+	handles *mask.Handles
 }
 
 // NewHost checks the settings. It starts nothing.

@@ -38,7 +38,7 @@ func markdown(document string, articleOnly bool) (string, error) {
 		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), strikethrough.NewStrikethroughPlugin(),
 		table.NewTablePlugin(table.WithHeaderPromotion(true), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal), table.WithNewlineBehavior(table.NewlineBehaviorPreserve)),
 	)).ConvertNode(root)
-	return heading + strings.ReplaceAll(string(text), hiddenBracket, "["), err
+	return heading + restoredBrackets.Replace(string(text)), err
 }
 
 // maxIndentation is how many lists and quotes nest. Each adds to every line inside it.
@@ -61,6 +61,9 @@ func limitIndentation(parent *html.Node, depth int) {
 func isTag(node *html.Node, tags ...atom.Atom) bool { return slices.Contains(tags, node.DataAtom) }
 
 const hiddenBracket = "\ufdd4" // a noncharacter
+
+// A mask is copied as it is, so it must not be escaped.
+var restoredBrackets = strings.NewReplacer(hiddenBracket, "[", `\[masked`, "[masked")
 
 var bracketed = regexp.MustCompile(`\[[^][]*]?`)
 

@@ -22,8 +22,8 @@ var _ = define(spec{
 	URL     string            `json:"url" help:"Part of the URL; * is any text"`
 	Method  string            `json:"method"`
 	Status  int               `json:"status"`
-	Body    string            `json:"body" max:"4194304"`
-	Headers map[string]string `json:"headers"`
+	Body    string            `json:"body" max:"4194304" sent:"anyone"`
+	Headers map[string]string `json:"headers" sent:"anyone"`
 	DelayMS int64             `json:"delay_ms" min:"0" max:"60000"`
 	Abort   bool              `json:"abort"`
 	Clear   bool              `json:"clear"`

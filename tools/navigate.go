@@ -11,7 +11,7 @@ var _ = define(spec{
 	Description: "Load a URL (example.com, localhost:3000, /path). Reports the final URL, status, exceptions and failed requests.",
 	Details:     "It waits for the load event and for the requests that the page makes at once, and names whatever is still pending when it gives up.",
 }, func(ctx context.Context, c *call, in struct {
-	URL string `json:"url" required:""`
+	URL string `json:"url" required:"" sent:"url"`
 }) error {
 	outcome, err := c.Tab.Navigate(ctx, in.URL)
 	if err == nil && outcome.Dialog != nil && !outcome.Moved {

@@ -69,7 +69,7 @@ var _ = define(spec{
 		return err
 	}
 	id := "r" + strings.TrimPrefix(strings.ToLower(strings.TrimSpace(in.ID)), "r")
-	details, err := browser.recorder.RequestDetails(ctx, id, c.tabs(browser)...)
+	details, err := browser.recorder.RequestDetails(devtools.WithMask(ctx, c.maskExchanged), id, c.tabs(browser)...)
 	if err == nil {
 		c.showRequest(details)
 	}

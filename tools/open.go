@@ -11,12 +11,12 @@ import (
 )
 
 type openArgs struct {
-	URL            string `json:"url"`
+	URL            string `json:"url" sent:"url"`
 	Headless       *bool  `json:"headless"`
 	EnableBiDi     *bool  `json:"enable_bidi"`
 	Width          int    `json:"width" min:"0" max:"10000"`
 	Height         int    `json:"height" min:"0" max:"10000"`
-	UserAgent      string `json:"user_agent" max:"2000"`
+	UserAgent      string `json:"user_agent" max:"2000" sent:"anyone"`
 	GeckodriverLog string `json:"geckodriver_log" help:"Leave empty"`
 	FirefoxBinary  string `json:"firefox_binary" help:"Leave empty"`
 	NewTab         bool   `json:"new_tab"`

@@ -15,11 +15,13 @@ import (
 //	enum:"a,b"      its values, accepted in any letter case
 //	default:"…"     its value when absent, null or (if it is an enum) empty
 //	min:"0" max:"9" the bounds of a number; max also bounds a string's bytes or a list's items
+//	sent:"url"      where it goes as data: a [destination], which a mask in it must be from
 //
 // A pointer field is nil when absent. An embedded struct adds its fields.
 type param struct {
 	name, kind, help string
 	required         bool
+	sent             destination
 	enum             []string
 	fallback         any
 	min, max         *float64
@@ -31,7 +33,7 @@ func paramOf(t reflect.Type, tag reflect.StructTag) *param {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	p := &param{name: tag.Get("json"), help: tag.Get("help"), min: bound(tag, "min"), max: bound(tag, "max")}
+	p := &param{name: tag.Get("json"), help: tag.Get("help"), min: bound(tag, "min"), max: bound(tag, "max"), sent: destination(tag.Get("sent"))}
 	_, p.required = tag.Lookup("required")
 	if enum := tag.Get("enum"); enum != "" {
 		p.enum = strings.Split(enum, ",")

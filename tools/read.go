@@ -75,7 +75,8 @@ var _ = define(spec{
 }) error {
 	element := c.Element(in.Selector)
 	if in.Format == "" || in.Format == "text" {
-		return c.show(element.Text(ctx))
+		text, err := element.Text(ctx)
+		return c.show(c.verbatim().Text(text), err)
 	}
 	html, err := element.RenderedHTML(ctx)
 	if err != nil {
@@ -100,7 +101,7 @@ var _ = define(spec{
 	if lower := strings.ToLower(key); err == nil && (strings.HasSuffix(lower, "value") || lower == "content") {
 		key, err = element.Attribute(ctx, "name")
 	}
-	return c.show(c.masker.Keyed(key, value), err)
+	return c.show(c.verbatim().Keyed(key, value), err)
 })
 
 const defaultMatches = 50
@@ -123,7 +124,7 @@ var _ = define(spec{
 	}
 	entries := make([]entry, len(matches))
 	for i, match := range matches {
-		match.Value = c.masker.Keyed(match.Name, match.Value)
+		match.Value = c.verbatim().Keyed(match.Name, match.Value)
 		entries[i] = entry{i, match}
 	}
 	// A limit that the agent set needs no remark.

@@ -12,7 +12,7 @@ var _ = define(spec{
 	Description: "Run a function body in the page (use return; await works). Gives the result as JSON.",
 	Details:     "Secrets in the result are masked; compare them in the page. Elements come back as their opening tags.",
 }, func(ctx context.Context, c *call, in struct {
-	Script string `json:"script" required:""`
+	Script string `json:"script" required:"" sent:"script"`
 	paging
 }) error {
 	held, err := c.Frame.HeldSecrets(ctx)

@@ -52,7 +52,7 @@ var _ = define(spec{
 	entries := make(map[string]any, len(found))
 	for _, entry := range found {
 		if !entry.Described {
-			entry.Value = c.masker.Keyed(entry.Key, entry.Value)
+			entry.Value = c.verbatim().Keyed(entry.Key, entry.Value)
 		}
 		entries[entry.Key] = entry.Value
 	}
@@ -70,8 +70,8 @@ var _ = define(spec{
 	Description: "Set a key in local or session storage.",
 	Details:     "The key and the value are up to 1 MB each. A page that has already read the key needs a reload.",
 }, func(ctx context.Context, c *call, in struct {
-	Key     string `json:"key" required:""`
-	Value   string `json:"value" required:""`
+	Key     string `json:"key" required:"" sent:"frame"`
+	Value   string `json:"value" required:"" sent:"frame"`
 	Storage string `json:"storage" default:"local" max:"40"`
 }) error {
 	kind, err := storageNamed(in.Storage, writableStorage)

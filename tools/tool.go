@@ -90,6 +90,11 @@ func define[A any](s spec, handle func(ctx context.Context, c *call, in A) error
 		return p
 	})
 	t.run = func(ctx context.Context, c *call, arguments []byte) error {
+		defer c.host.loans.end(c)
+		arguments, err := c.unmask(ctx, t.params(), arguments)
+		if err != nil {
+			return err
+		}
 		in, err := decode[A](arguments)
 		if err != nil {
 			return err
