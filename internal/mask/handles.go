@@ -143,7 +143,7 @@ func (m *Masker) WithHandles(h *Handles, spelling Spelling, originsOf func(value
 	if m == nil {
 		return nil
 	}
-	return &Masker{known: m.known, label: func(text string, hidden span) string {
+	return &Masker{known: m.known, words: m.words, label: func(text string, hidden span) string {
 		value := text[hidden.start:hidden.end]
 		isCut := strings.Contains(value, "…") || strings.HasPrefix(text[hidden.end:], "…")
 		if isCut || Holds(value) || len(value) > maxHandleBytes/64 || spelling == Quoted && escapes.MatchString(value) {
