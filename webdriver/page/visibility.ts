@@ -1,3 +1,4 @@
+import { isCamouflaged } from "./camouflage";
 import { rootOf } from "./direct";
 import { remembered } from "./remember";
 import { childrenOf, nearest, parentOf } from "./tree";
@@ -14,7 +15,7 @@ export function isLegible(element: Element, style: CSSStyleDeclaration, isBlock:
   if (style.fontSize === "0px") return false;
   if (isBlock && (parseFloat(style.textIndent) < -999 || style.contentVisibility === "hidden")) return false;
   const color = style.color;
-  if (!color.startsWith("rgba") || !color.endsWith(", 0)")) return true;
+  if (!color.startsWith("rgba") || !color.endsWith(", 0)")) return !isCamouflaged(element, style);
   // Transparent letters may still show a gradient or an outline.
   return element instanceof SVGElement || style.webkitTextStrokeWidth !== "0px" || !!nearestClippedToText(element);
 }
