@@ -14,14 +14,17 @@ const (
 	MaxValueBytes = 1 << 20
 	// A key takes about a millisecond, so only the end of a longer value is typed; the rest is inserted.
 	maxTypedWhole = 64
+
+	notLeft         = "no blur yet"
+	emptiedOnChange = "the page emptied it on its change event"
 )
 
 // fillPlan is the answer of planFill in page/fields.ts.
 type fillPlan struct {
-	Ref, Target, Kind           string
-	IsEmpty, IsChecked, IsRadio bool
-	TakesText, IsNumeric        bool
-	Purpose                     Purpose
+	Ref, Target, Kind            string
+	IsEmpty, IsChecked, IsRadio  bool
+	TakesText, IsNumeric, IsCode bool
+	Purpose                      Purpose
 }
 
 // fillMode says what becomes of a field's present value.
@@ -74,10 +77,13 @@ func (e *Element) fillAlone(ctx context.Context, value string, mode fillMode) (O
 			return err
 		}
 		a.target = f.Target
-		return f.fill(ctx)
+		if err := f.fill(ctx); err != nil {
+			return err
+		}
+		return f.commit(ctx, false)
 	})
 	if f != nil {
-		outcome.Purpose = f.Purpose
+		outcome.Purpose, outcome.Note = f.Purpose, f.note
 	}
 	if err != nil || outcome.Dialog != nil || outcome.Closed {
 		return outcome, err
@@ -120,11 +126,33 @@ func (f *filling) fill(ctx context.Context) error {
 	case "slider":
 		return f.slide(ctx)
 	}
+	if f.IsCode {
+		var pasted bool
+		if err := f.apply(ctx, "paste", &pasted, f.value, f.mode == appending); err != nil || pasted {
+			return err
+		}
+	}
 	if err := f.enter(ctx, f.value); err != nil || !f.IsNumeric {
 		return err
 	}
 	// A number is rounded and held to its limits only when its field is left.
 	return unlessGone(f.apply(ctx, "leave", nil, true))
+}
+
+// commit has a text field that keeps the focus fire its change event. See commit in page/focus.ts.
+func (f *filling) commit(ctx context.Context, mayLeave bool) error {
+	if (f.Kind != "text" && f.Kind != "editor") || f.IsNumeric {
+		return nil
+	}
+	field := struct{ IsLeft, IsEmptied bool }{IsLeft: true}
+	err := unlessGone(f.apply(ctx, "commit", &field, mayLeave))
+	switch {
+	case field.IsEmptied:
+		f.note, f.check = emptiedOnChange, func(context.Context) error { return nil }
+	case !field.IsLeft:
+		f.note = notLeft
+	}
+	return err
 }
 
 // unlessGone passes a field that has left the page: taking the value may be what removed it.
@@ -161,34 +189,51 @@ func (f *filling) press(ctx context.Context, keys ...string) error {
 
 // enter types text over what the field holds, or after it.
 func (f *filling) enter(ctx context.Context, text string) error {
+	inserted, typed := splitForTyping(text, f.maxTyped)
+	deletes := !f.IsEmpty && f.mode != appending && (text == "" || f.Kind == "editor")
+	keys := utf8.RuneCountInString(typed)
+	if deletes {
+		keys++
+	}
+	var id uint64
+	b := f.in.browser()
+	b.locked(func() { id = b.tick() })
 	err := f.retry(ctx, func(int) error {
-		_, err := f.Call(ctx, core.Func("selectContents"), nil, f.mode == appending)
+		_, err := f.Call(ctx, core.Func("selectContents"), nil, f.mode == appending, id, keys)
 		return err
 	})
 	if err != nil {
+		if ctx.Err() != nil {
+			go f.in.tellTyping("endTyping", id)
+		}
 		return err
 	}
-	// An editor keeps a selection of its own, which follows the DOM's only a moment later.
-	if f.Kind == "editor" {
-		if err := pause(ctx, quietPeriod); err != nil {
-			return err
+	return f.whileGuarded(ctx, id, func(ctx context.Context) error {
+		// An editor keeps a selection of its own, which follows the DOM's only a moment later.
+		if f.Kind == "editor" {
+			if err := pause(ctx, quietPeriod); err != nil {
+				return err
+			}
 		}
-	}
-	if !f.IsEmpty && f.mode != appending && (text == "" || f.Kind == "editor") {
-		if err := f.press(ctx, keyDelete); err != nil {
-			return err
+		if deletes {
+			if err := f.press(ctx, keyDelete); err != nil {
+				return err
+			}
 		}
-	}
-	inserted, typed := splitForTyping(text, f.maxTyped)
-	if inserted != "" {
-		if err := f.apply(ctx, "insert", nil, inserted); err != nil {
-			return err
+		if inserted != "" {
+			if err := f.apply(ctx, "insert", nil, inserted); err != nil {
+				return err
+			}
 		}
-	}
-	if typed == "" {
-		return nil
-	}
-	return f.press(ctx, strings.Split(typed, "")...)
+		switch {
+		case typed == "":
+			return nil
+		case f.Purpose.IsSecret:
+			f.action.acted = true
+			return f.in.Call(ctx, core.Func("typeSecret"), nil, id, typed)
+		}
+		return f.press(ctx, strings.Split(typed, "")...)
+	})
 }
 
 // splitForTyping keeps line breaks and tabs from becoming Enter and Tab, which would submit or leave the field.

@@ -43,9 +43,8 @@ func (f *Frame) FillForm(ctx context.Context, fields []Field, submit string) (re
 				return err
 			}
 		}
-		// The click would leave the last field, which may change it.
-		if last := len(filled) - 1; submit != "" && last >= 0 && results[last].Err == nil {
-			if err := unlessGone(filled[last].apply(ctx, "leave", nil)); err != nil {
+		if last := len(filled) - 1; last >= 0 && results[last].Err == nil {
+			if err := filled[last].finishForm(ctx, submit != "", last > 0); err != nil {
 				return err
 			}
 		}
@@ -81,6 +80,14 @@ func (f *Frame) FillForm(ctx context.Context, fields []Field, submit string) (re
 		err = unfinished
 	}
 	return results, outcome, err
+}
+
+// finishForm does for the last field what moving on did for the others. One field alone may be a palette, which must stay open.
+func (f *filling) finishForm(ctx context.Context, submits, hasOthers bool) error {
+	if submits {
+		return unlessGone(f.apply(ctx, "leave", nil)) // as the click would
+	}
+	return f.commit(ctx, hasOthers)
 }
 
 // endsForm reports whether err is about the tab rather than one field.

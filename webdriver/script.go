@@ -32,6 +32,8 @@ func (s *Script) source() string { return strings.Join(s.sources, "\n") }
 // NewScript makes a script from a bundle that assigns its exports to a variable
 // named `exported`. The bundle sees this package's page code as `core`. Each
 // script needs a name of its own. Libraries that it needs may come before it.
+// An export named `reads` lists the functions that have no effect. Only those are
+// run again when they come upon a closed shadow root.
 func NewScript(name string, sources ...string) *Script { return &Script{name: name, sources: sources} }
 
 // Func is one export of a [Script]. Its arguments and result travel as JSON.
@@ -86,11 +88,13 @@ func (f *Frame) Call(ctx context.Context, fn Func, result any, args ...any) erro
 // answer is what page/runtime.ts sends back.
 type answer struct {
 	head struct {
-		Document  string
-		Refs      int
-		Failure   *Error
-		Passwords []string
-		Named     []struct{ Key, Value string }
+		Document string
+		Refs     int
+		Failure  *Error
+		// Deferred means that the function has not run, and Repeatable that it has had no effect.
+		Deferred, Repeatable bool
+		Passwords            []string
+		Named                []struct{ Key, Value string }
 	}
 	value           string
 	references      []bidi.RemoteValue
@@ -103,13 +107,14 @@ func (f *Frame) call(ctx context.Context, fn Func, result any, args ...any) ([]b
 	if refusal := f.refused(ctx); refusal != nil {
 		return nil, refusal
 	}
-	a, err := f.invoke(ctx, fn, args)
+	a, err := f.invoke(ctx, fn, args, true)
 	for err == nil {
 		var found bool
-		if found, err = f.adoptClosedRoots(ctx, a.suspectedHosts); !found {
+		found, err = f.adoptClosedRoots(ctx, a.suspectedHosts)
+		if again := a.head.Deferred || (found && a.head.Repeatable); err != nil || !again {
 			break
 		}
-		a, err = f.invoke(ctx, fn, args)
+		a, err = f.invoke(ctx, fn, args, found)
 	}
 	if err != nil {
 		return nil, err
@@ -123,9 +128,10 @@ func (f *Frame) call(ctx context.Context, fn Func, result any, args ...any) ([]b
 	return a.references, err
 }
 
-func (f *Frame) invoke(ctx context.Context, fn Func, args []any) (*answer, error) {
+// invoke calls fn once. If mayDefer, the page holds an effect back while its element could be in a closed shadow root.
+func (f *Frame) invoke(ctx context.Context, fn Func, args []any, mayDefer bool) (*answer, error) {
 	b := f.browser()
-	request, err := json.Marshal(map[string]any{"name": fn.name, "args": append([]any{}, args...), "hideSecrets": b.options.OnPassword != nil})
+	request, err := json.Marshal(map[string]any{"name": fn.name, "mayDefer": mayDefer, "args": append([]any{}, args...), "hideSecrets": b.options.OnPassword != nil})
 	if err != nil {
 		return nil, err
 	}
@@ -207,7 +213,7 @@ func (f *Frame) sandbox() bidi.Params { return bidi.Params{"context": f.id, "san
 // adoptClosedRoots hands the page the closed shadow roots that serialising their hosts revealed, and then those inside them.
 func (f *Frame) adoptClosedRoots(ctx context.Context, hosts []bidi.RemoteValue) (found bool, err error) {
 	for roots := shadowRootsOf(hosts); len(roots) > 0; found = true {
-		a, err := f.invoke(ctx, core.Func("adoptShadowRoots").withNodes(roots...), nil)
+		a, err := f.invoke(ctx, core.Func("adoptShadowRoots").withNodes(roots...), nil, false)
 		if err != nil {
 			return false, err
 		}

@@ -169,3 +169,5 @@ export function elements(indexes: number[]) {
 export function end(): void {
   examined = [];
 }
+
+export const reads = [begin, beginFrame];

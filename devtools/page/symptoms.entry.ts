@@ -25,3 +25,5 @@ function overlayText(): string {
 export function symptoms() {
   return { overlay: overlayText(), blank: core.isBlank() };
 }
+
+export const reads = [symptoms];

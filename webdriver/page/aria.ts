@@ -1,6 +1,7 @@
 // Roles, names and states, as Firefox gives them to assistive technology.
 import { computeAccessibleName, getRole } from "dom-accessibility-api";
 import { firstChild, matches, nextSibling, rootOf, textOf } from "./direct";
+import { editorText, isEditorProxy } from "./editor-text";
 import { refOf } from "./refs";
 import { remembered } from "./remember";
 import { shownValue } from "./secrets";
@@ -159,19 +160,12 @@ export function valueOf(element: Element): string {
   return element.ariaValueText ?? element.ariaValueNow ?? "";
 }
 
-/** An empty editor may hold its placeholder, as a part that can be neither edited nor clicked. */
-function editorText(editor: HTMLElement): string {
-  const text = editor.innerText.replace(/[\u200b\ufeff]/g, "").trim();
-  const fixed = editor.querySelector<HTMLElement>("[contenteditable=false]");
-  return fixed?.innerText.trim() === text && getComputedStyle(fixed).pointerEvents === "none" ? "" : text;
-}
-
 function fieldStates(field: Element): string[] {
   const states = [];
   if (field instanceof HTMLInputElement && /^(file|password|color|date|time|datetime-local|month|week)$/.test(field.type)) {
     states.push(`type=${field.type}`);
   }
-  const value = shownValue(field, valueOf(field));
+  const value = isEditorProxy(field) ? "" : shownValue(field, valueOf(field));
   if (value) states.push(`value=${quote(isEditingHost(field) ? value : truncate(value, MAX_VALUE_LENGTH))}`);
   if (field instanceof HTMLSelectElement) {
     const labels = [...field.options].slice(0, MAX_OPTIONS_SHOWN).map((option) => option.label);

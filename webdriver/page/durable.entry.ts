@@ -109,3 +109,5 @@ export function durable(element: Element): Target | undefined {
 export function focusedPurpose() {
   return core.purposeOf(core.focusedElement() ?? document.documentElement);
 }
+
+export const reads = [durable, focusedPurpose];

@@ -1,6 +1,8 @@
 // The page's part of filling a field. Go does the typing and clicking.
 import { describe, isButtonInput, isChecked, isEditingHost, isToggle, nameOf, roleOf, valueOf } from "./aria";
 import { watch } from "./changes";
+import { isCodeEditor, pasteOver } from "./code-editors";
+import { CUT_MARK, isEditorProxy, withPlainSpaces } from "./editor-text";
 import { takeFocus } from "./focus";
 import { obstacle, requireEnabled } from "./pointer";
 import { isReformatted } from "./reformat";
@@ -10,6 +12,7 @@ import { focusInView } from "./scroll";
 import { isPasswordField, shownValue } from "./secrets";
 import { quote, squash, truncate } from "./strings";
 import { ancestry, queryAll } from "./tree";
+import { boxesFrom, edit, expectKeys } from "./typing";
 import { isVisible, standInFor, whyInvisible } from "./visibility";
 
 type Kind = "text" | "editor" | "toggle" | "picker" | "select" | "combobox" | "list" | "slider";
@@ -27,6 +30,7 @@ const wanted = new WeakMap<Element, string>();
 
 function kindOf(element: Element): Kind | undefined {
   if (element instanceof HTMLSelectElement) return "select";
+  if (isEditorProxy(element)) return "editor";
   const role = roleOf(element);
   if (isToggle(element) || /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(role)) return "toggle";
   if (element instanceof HTMLInputElement) {
@@ -59,21 +63,13 @@ function refuseValue(field: Element, problem: string): Failure {
   return new Failure("invalid", problem, `${describe(field)} value=${quote(truncate(shownValue(field, valueOf(field)), 200))}`);
 }
 
-/** A code may have a box for each character, and typing moves from one to the next. */
-function boxesFrom(field: Element, count: number): HTMLInputElement[] {
-  for (const group of ancestry(field).slice(1, 5)) {
-    const inputs = [...group.querySelectorAll<HTMLInputElement>("input:read-write")];
-    if (inputs.length > 1) return inputs.slice(inputs.indexOf(field as HTMLInputElement)).slice(0, count);
-  }
-  return [];
-}
-
 function spreadsOverBoxes(field: Element, value: string): boolean {
   const boxes = boxesFrom(field, value.length);
   return boxes.length === value.length && boxes.every((box) => box.maxLength === 1);
 }
 
 function requireWritable(field: Element, kind: Kind, value: string): void {
+  if (value.includes(CUT_MARK)) throw new Failure("invalid", "was not filled: the value has the mark of a cut, so it is only a part of a text", describe(field));
   if (kind !== "combobox" && field.matches("[readonly], [aria-readonly=true]")) throw refuseValue(field, "is readonly. If a click on it opens a picker, choose there");
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) || kind === "toggle") return;
   if (kind === "text" && field.maxLength >= 0 && value.length > field.maxLength && !spreadsOverBoxes(field, value)) {
@@ -108,6 +104,7 @@ interface Plan {
   isRadio: boolean;
   takesText: boolean;
   isNumeric: boolean;
+  isCode: boolean;
 }
 
 /** Checks that the field can take the value, and says how to put it in. */
@@ -121,7 +118,7 @@ export function planFill(element: Element, action: number, value: string, mode: 
   }
   requireEnabled(field);
   const invisible = kind === "text" || kind === "editor" || kind === "picker" ? whyInvisible(field) : "";
-  if (invisible && !invisible.startsWith("it has opacity") && !standInFor(field)) throw obstacle(field, `is not visible: ${invisible}`);
+  if (invisible && !invisible.startsWith("it has opacity") && !standInFor(field) && !isEditorProxy(field)) throw obstacle(field, `is not visible: ${invisible}`);
   const held = valueOf(field);
   requireWritable(field, kind, append && kind === "text" ? held + value : value);
   shownValue(field, value);
@@ -136,13 +133,15 @@ export function planFill(element: Element, action: number, value: string, mode: 
     isChecked: isChecked(field),
     isRadio: /radio$/.test(roleOf(field)),
     takesText: field.matches(":read-write"),
+    isCode: kind === "editor" && isCodeEditor(field),
     isNumeric: field.matches("input:is([type=number], [role=spinbutton], [inputmode=numeric], [inputmode=decimal])"),
   };
 }
 
-/** Focuses a field and selects all that it holds, or puts the caret after it. */
-export function selectContents(field: Element, append: boolean): void {
+/** Focuses a field and selects all that it holds, or puts the caret after it. It then guards the keys that are to come. */
+export function selectContents(field: Element, append: boolean, typing: number, keys: number): void {
   takeFocus(field);
+  expectKeys(field, typing, keys);
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
     if (append && field.selectionEnd !== null) field.setSelectionRange(field.value.length, field.value.length);
     else if (!append) field.select();
@@ -152,18 +151,27 @@ export function selectContents(field: Element, append: boolean): void {
   if (append) getSelection()?.collapseToEnd();
 }
 
-/** Enters text at the caret in one go. Editors that keep their own model act on beforeinput, which execCommand does not fire. */
+/** Enters text at the caret in one go. */
 export async function insert(field: Element, text: string): Promise<void> {
-  const edit = async (inputType: string, data: string | null) => {
-    const event = new InputEvent("beforeinput", { inputType, data, bubbles: true, cancelable: true, composed: true });
-    if (field.dispatchEvent(event)) document.execCommand(inputType, false, data ?? undefined);
+  const enter = async (inputType: string, data: string | null) => {
+    if (!edit(field, inputType, data)) throw refuseValue(field, "lost the focus before all of the value was entered. Look at the page, then fill it again");
     await Promise.resolve(); // editors read the change in a microtask
   };
-  if (!isEditingHost(field)) return edit("insertText", text);
+  if (!isEditingHost(field)) return enter("insertText", text);
   for (const [i, line] of text.split("\n").entries()) {
-    if (i) await edit("insertParagraph", null);
-    if (line) await edit("insertText", line);
+    if (i) await enter("insertParagraph", null);
+    if (line) await enter("insertText", line);
   }
+}
+
+/** Says whether a code editor took the value as a paste. */
+export async function paste(field: Element, value: string, append: boolean): Promise<boolean> {
+  const held = await pasteOver(field, value, append);
+  if (held === undefined) return false;
+  // Its own copy has shown the value. It is checked again only where all of it can be seen.
+  if (!isEditorProxy(field) && sameValue(field, valueOf(field), held)) wanted.set(field, held);
+  else wanted.delete(field);
+  return true;
 }
 
 export function announceChange(field: Element): void {
@@ -183,7 +191,8 @@ function sameValue(field: Element, held: string, value: string): boolean {
   const isNumber = field.matches("[type=range], [type=number], [role=slider], [role=spinbutton]:not(input)");
   if (isNumber) return held !== "" && value !== "" && Number(held) === Number(value);
   if (isPasswordField(field)) return false;
-  if (isEditingHost(field)) return squash(held) === squash(value);
+  if (isEditingHost(field)) return held === withPlainSpaces(value).replace(/[\u200b\ufeff]/g, "");
+  if (field instanceof HTMLTextAreaElement && /[\n\t]|^ /.test(value)) return false;
   return isReformatted(held, value);
 }
 
@@ -193,6 +202,7 @@ export function readBack(field: Element, checked: boolean | null): string {
     if (isChecked(field) === checked) return "";
     throw new Failure("invalid", `stayed ${checked ? "unchecked" : "checked"}: the page undid the click`, describe(field));
   }
+  if (!wanted.has(field) && kindOf(field) === "editor") return "";
   const [held, value] = [kindOf(field) === "slider" ? (field.ariaValueNow ?? "") : valueOf(field), wanted.get(field) ?? ""];
   if (held.length === 1 && value.length > 1 && boxesFrom(field, value.length).map((box) => box.value).join("") === value) return "";
   if (!sameValue(field, held, value)) throw refuseValue(field, "did not keep the value: the page changed or refused it");

@@ -1,11 +1,11 @@
 // Moving the keyboard focus.
-import { describe } from "./aria";
+import { describe, valueOf } from "./aria";
 import { watch } from "./changes";
-import { obstacle, requireEnabled } from "./pointer";
+import { hitTest, obstacle, requireEnabled } from "./pointer";
 import { forgetAll } from "./remember";
 import { WithReferences } from "./runtime";
 import { focusInView } from "./scroll";
-import { contains, focusedElement, queryAll, shadowOf } from "./tree";
+import { ancestry, contains, focusedElement, queryAll, shadowOf } from "./tree";
 import { isVisible, whyInvisible } from "./visibility";
 
 /** Focuses the element, if there is one. Describes what has the focus, with its window if that is a frame. */
@@ -62,4 +62,38 @@ export async function leave(field: Element, comeBack = false): Promise<boolean> 
   await Promise.resolve(); // frameworks render in a microtask
   if (comeBack) announcingFocus(() => focusInView(focused));
   return true;
+}
+
+/** In pixels: far enough below a field to be inside a list that hangs from it. */
+const POPUP_REACH = 16;
+
+function hasPopup(field: Element): boolean {
+  const box = field.getBoundingClientRect();
+  const below = hitTest(box.left + Math.min(box.width / 2, 50), box.bottom + POPUP_REACH);
+  const floats = (at: Element) => !contains(at, field) && /absolute|fixed/.test(getComputedStyle(at).position);
+  return field.matches("[aria-expanded=true], [aria-autocomplete], [type=search], [role=searchbox]") || (!!below && ancestry(below).some(floats));
+}
+
+/**
+ * Has a text field fire its change event, and keeps the focus in it. The page hears of a blur only if
+ * `mayLeave` and no list hangs from the field, since lists and palettes close on it.
+ */
+export async function commit(field: Element, mayLeave: boolean): Promise<{ isLeft: boolean; isEmptied: boolean }> {
+  const focused = focusedElement();
+  const held = valueOf(field);
+  const isLeft = focused !== field || (mayLeave && !hasPopup(field));
+  if (isLeft) await leave(field, true);
+  else if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
+    const muting = new AbortController();
+    const mute = (event: Event) => event.target instanceof Element && (event.target === field || shadowOf(event.target)) && event.stopImmediatePropagation();
+    for (const type of ["blur", "focusout", "focus", "focusin"]) addEventListener(type, mute, { capture: true, signal: muting.signal });
+    let changed = document.hasFocus();
+    field.addEventListener("change", () => (changed = true), { signal: muting.signal });
+    field.blur();
+    if (!changed) field.dispatchEvent(new Event("change", { bubbles: true })); // a background tab fires none
+    if (focusedElement() === document.body) field.focus({ preventScroll: true });
+    muting.abort();
+    await Promise.resolve();
+  }
+  return { isLeft, isEmptied: !isLeft && held !== "" && valueOf(field) === "" };
 }

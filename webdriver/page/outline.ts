@@ -1,6 +1,7 @@
 // Turns the rendered tree into lines of text: one for each block, table row and control.
 import { hasAuthoredName, isControlRole, isEditingHost, isToggle, labelsOf, nameOf, roleOf, statesOf } from "./aria";
 import { firstChild, localName, matches, nextSibling, nodeType, styleOf, textOf } from "./direct";
+import { CUT_MARK, editorText, isEditorProxy } from "./editor-text";
 import { REF_START, refOf } from "./refs";
 import { noteLabelledCells, shownValue } from "./secrets";
 import { quote, squash } from "./strings";
@@ -133,6 +134,7 @@ export class Outline {
     const tag = localName(element);
     if (UNSEEN.has(tag) || isLeaving(element)) return;
     if (tag === "br") return this.endLine();
+    if (tag === "textarea" && isEditorProxy(element)) return this.editorProxy(element);
     const style = styleOf(element);
     const display = style.display;
     const isBlock = !display.startsWith("inline") && display !== "contents";
@@ -180,6 +182,7 @@ export class Outline {
   /** Pages hide a real input under a styled stand-in; it is still the thing to act on. */
   private unseen(element: Element, rendered: boolean, parent: Inherited): void {
     this.oddities++;
+    if (isEditorProxy(element.firstElementChild)) return this.editorProxy(element.firstElementChild);
     if (this.plain || !rendered) return;
     const inner = invitesClick(parent.cursor) ? queryRendered(FIELDS, element) : [element.firstElementChild];
     for (const field of [element, ...inner]) {
@@ -187,9 +190,17 @@ export class Outline {
     }
   }
 
+  /** The lines that its editor has drawn follow as text. */
+  private editorProxy(proxy: Element): void {
+    this.oddities++;
+    if (!this.plain) this.ownLine(this.control(proxy, roleOf(proxy)));
+    this.ownLine(CUT_MARK);
+  }
+
   private plainly(element: Element, tag: string, role: string, inherited: Inherited): void {
     if (tag === "select") for (const option of (element as HTMLSelectElement).options) this.ownLine(option.label);
     else if (tag === "textarea") this.text(shownValue(element, (element as HTMLTextAreaElement).value), inherited);
+    else if (role === "textbox" && inherited.preformatted && element.hasAttribute("contenteditable")) for (const line of editorText(element as HTMLElement).split("\n")) this.ownLine(line);
     else if (role.endsWith("row")) this.row(element, tag, inherited, "");
     else if (!OPAQUE.has(tag) && tag !== "iframe") this.content(element, tag, inherited);
   }

@@ -3,7 +3,7 @@ import { documentId, refCount } from "./refs";
 import { forgetAll } from "./remember";
 import { hideSecrets, takeSecrets } from "./secrets";
 import { resolve, type Target } from "./selectors";
-import { takeSuspectedHosts } from "./tree";
+import { hasSuspectedHosts, takeSuspectedHosts } from "./tree";
 
 /** The kinds of webdriver.Error that arise in the page. */
 type Kind = "not found" | "ambiguous" | "stale" | "not actionable" | "invalid";
@@ -27,9 +27,13 @@ export class WithReferences<T> {
 
 interface Request {
   name: string;
+  mayDefer: boolean;
   args: unknown[];
   hideSecrets: boolean;
 }
+
+type Export = (...args: unknown[]) => unknown;
+type Script = Record<string, Export> & { reads?: Export[] };
 
 function revive(arg: unknown): unknown {
   const target = (arg as { $target?: Target } | null)?.$target;
@@ -37,19 +41,25 @@ function revive(arg: unknown): unknown {
 }
 
 /** Calls one export of a script. Returns the answer as JSON, its references, and elements that may hide a closed shadow root. */
-export async function invoke(script: Record<string, (...args: unknown[]) => unknown>, json: string, nodes: Node[]) {
+export async function invoke(script: Script, json: string, nodes: Node[]) {
   const request: Request = JSON.parse(json);
   hideSecrets(request.hideSecrets);
   forgetAll(); // a call that a dialog has halted has not returned
   let value: unknown, failure: Failure | undefined;
   let references: unknown[] = [];
+  let repeatable = true;
+  let deferred = false;
   try {
-    value = await script[request.name](...request.args.map(revive), ...nodes);
+    const args = request.args.map(revive);
+    const isRead = script.reads?.includes(script[request.name]) ?? false;
+    deferred = !isRead && request.mayDefer && hasSuspectedHosts();
+    repeatable = isRead;
+    if (!deferred) value = await script[request.name](...args, ...nodes);
     if (value instanceof WithReferences) ({ value, references } = value);
   } catch (thrown) {
     if (!(thrown instanceof Failure)) throw thrown;
     failure = thrown;
   }
-  const head = { document: documentId, refs: refCount(), failure, ...takeSecrets() };
+  const head = { document: documentId, refs: refCount(), failure, deferred, repeatable, ...takeSecrets() };
   return [JSON.stringify(head), JSON.stringify(value ?? null), references, takeSuspectedHosts()];
 }

@@ -24,8 +24,8 @@ export function shadowOf(element: Element): ShadowRoot | undefined {
 /**
  * Script cannot see a closed shadow root, but BiDi reveals it when the host is
  * serialised. That is slow, so only likely hosts are sent: custom elements, and
- * empty elements that take up room. Go repeats the call if one had a root, so
- * a function that gets here must have had no effect.
+ * empty elements that take up room. If one had a root, Go repeats a call that
+ * has had no effect.
  */
 export function suspectIfLikelyHost(element: Element, tag: string): void {
   const likely = tag.includes("-")
@@ -43,6 +43,10 @@ function looksEmpty(element: Element): boolean {
 function takesRoom(element: Element): boolean {
   const { width, height } = element.getBoundingClientRect();
   return width > 0 && height > 0;
+}
+
+export function hasSuspectedHosts(): boolean {
+  return suspects.length > 0;
 }
 
 export function takeSuspectedHosts(): Element[] {

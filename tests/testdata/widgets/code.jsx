@@ -1,0 +1,8 @@
+import { python } from "@codemirror/lang-python";
+import { basicSetup, EditorView } from "codemirror";
+
+window.editor = new EditorView({
+  doc: Array.from({ length: 600 }, (_, i) => `line_${i + 1} = ${i + 1}`).join("\n"),
+  extensions: [basicSetup, python(), EditorView.theme({ "&": { height: "300px" } })],
+  parent: document.body,
+});

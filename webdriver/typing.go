@@ -1,0 +1,89 @@
+package webdriver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"mcp-server-webdriver/webdriver/bidi"
+)
+
+const (
+	// patienceForLastKey is how long the page may take to confirm keys that Firefox has sent.
+	patienceForLastKey = 100 * time.Millisecond
+	// patienceForStop bounds the wait for keys to be swallowed.
+	patienceForStop = 5 * time.Second
+
+	dialogWhileTyping = "a dialog opened, and typing stopped there; check the value"
+)
+
+// swallowKeys runs in documents that arrive while Firefox still has keys for the one before.
+const swallowKeys = `function(){const signal=AbortSignal.any([(globalThis.swallowing=new AbortController).signal,AbortSignal.timeout(5000)]);
+for(const type of['keydown','keypress','keyup'])addEventListener(type,e=>{e.preventDefault();e.stopImmediatePropagation()},{capture:true,signal})}`
+
+// whileGuarded sends the keys that page/typing.ts expects under id, and fails unless all reached the field.
+func (f *filling) whileGuarded(ctx context.Context, id uint64, send func(context.Context) error) error {
+	sending, stopSending := context.WithCancelCause(ctx)
+	defer stopSending(nil)
+	verdict := make(chan error, 1)
+	go func() {
+		err := unlessGone(f.in.Call(ctx, core.Func("typed"), nil, id))
+		if verdict <- err; err != nil {
+			stopSending(err)
+		}
+	}()
+	err := unlessGone(send(sending))
+	if err == nil {
+		lost := time.AfterFunc(patienceForLastKey, func() { f.in.tellTyping("endTyping", id) })
+		defer lost.Stop()
+		if err = <-verdict; err == nil {
+			return nil
+		}
+	}
+	err = cmp.Or(context.Cause(sending), err)
+	if errors.Is(err, ErrDialogOpen) && <-verdict != nil {
+		f.note = dialogWhileTyping
+	}
+	stopped := make(chan struct{})
+	go func() {
+		defer close(stopped)
+		f.in.swallowRest(id)
+	}()
+	if errors.Is(err, ErrStuck) || errors.Is(err, ErrDialogOpen) {
+		return err // the page hears of the stop before the next key
+	}
+	select {
+	case <-stopped:
+	case <-time.After(patienceForStop):
+	}
+	return err
+}
+
+// swallowRest sees to it that the keys which Firefox still has reach nothing. It outlasts
+// the call, and its commands fail only if the tab, and so the keys, are gone.
+func (f *Frame) swallowRest(id uint64) {
+	b, life := f.browser(), f.tab.life
+	go f.tellTyping("stopTyping", id) // a stalled page must not hold up what follows
+	var preload struct {
+		Script string `json:"script"`
+	}
+	_ = b.Command(life, "script.addPreloadScript", bidi.Params{"functionDeclaration": swallowKeys, "sandbox": sandboxName, "contexts": []string{f.tab.id}}, &preload)
+	// Firefox performs actions in order, so these end after the keys.
+	_ = b.Command(life, "input.performActions", bidi.Params{"context": f.id, "actions": []inputSource{keyboard(idle(0))}}, nil)
+	_ = b.Command(context.WithoutCancel(life), "script.removePreloadScript", preload, nil)
+	f.tellTyping("endTyping", id)
+	for _, frame := range f.tab.Frames() {
+		frame.evaluateUnchecked("globalThis.swallowing?.abort()")
+	}
+}
+
+func (f *Frame) tellTyping(name string, id uint64) {
+	f.evaluateUnchecked(fmt.Sprintf("globalThis[Symbol.for('scripts')]?.get('core').%s(%d)", name, id))
+}
+
+// evaluateUnchecked queues code for the sandbox even while the page is stuck or shows a dialog.
+func (f *Frame) evaluateUnchecked(expression string) {
+	_ = f.browser().Command(f.tab.life, "script.evaluate", bidi.Params{"expression": expression, "target": f.sandbox(), "awaitPromise": false}, nil)
+}
