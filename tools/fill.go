@@ -81,7 +81,7 @@ var _ = define(spec{
 var _ = define(spec{
 	Name: "browser_upload_file", Set: Standard, Effect: writes,
 	Description: "Choose a file in a file input, or through the label or button that opens the picker.",
-	Details:     "The file must be in the output, working or temporary directory, or below an `--allow-dir`.",
+	Details:     "The file must be in the output or working directory, or newly made in the temporary one. Any other file, and any key, credential or state file, must be below an `--allow-dir`.",
 }, func(ctx context.Context, c *call, in struct {
 	target
 	Path string `json:"path" required:"" max:"4096"`
