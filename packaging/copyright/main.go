@@ -35,6 +35,7 @@ var licences = []struct {
 	{"Apache-2.0", phrase(`Apache License Version 2\.0, January 2004.*?END OF TERMS AND CONDITIONS( APPENDIX.*?limitations under the License\.)?`), true},
 	{"MPL-2.0", phrase(`Mozilla Public License,? version 2\.0.*defined by the Mozilla Public License, v\. 2\.0\.`), true},
 	{"Expat", phrase(`Permission is hereby granted, free of charge.*The above copyright notice`), false},
+	{"MIT-0", phrase(`MIT No Attribution`), false},
 	{"ICU", phrase(`ICU License`), false},
 	{"ISC", phrase(`Permission to use, copy, modify, and(/or)? distribute this software for any`), false},
 	{"BSD-3-clause", phrase(`Redistributions in binary form.*endorse or promote`), false},

@@ -14,14 +14,32 @@ import (
 	"gopkg.in/ini.v1"
 )
 
-// NamedProfile is an entry of a profiles.ini.
+// NamedProfile is an entry of a profiles.ini, or of Firefox's profile menu.
 type NamedProfile struct{ Name, Dir string }
+
+// listing is a profile, and where it is listed.
+type listing struct {
+	NamedProfile
+	root string
+	// group is the name in profiles.ini that the profile shares with others, if it does.
+	group string
+}
 
 // Profiles lists the profiles of Firefox, then of its forks, from every usual
 // place. If one list cannot be read, the others come with the error.
 func Profiles() ([]NamedProfile, error) {
+	listings, err := listProfiles()
 	var profiles []NamedProfile
-	var problems error
+	for _, l := range listings {
+		if l.Name != "" {
+			profiles = append(profiles, l.NamedProfile)
+		}
+	}
+	return profiles, err
+}
+
+// listProfiles gives no name to a folder for which it cannot find the true one.
+func listProfiles() (listings []listing, problems error) {
 	for _, root := range profileRoots() {
 		list, err := loadINI(filepath.Join(root, "profiles.ini"))
 		if err != nil {
@@ -29,24 +47,41 @@ func Profiles() ([]NamedProfile, error) {
 			continue
 		}
 		for _, section := range list.Sections() {
-			name, dir := section.Key("name").String(), filepath.FromSlash(section.Key("path").String())
-			if !strings.HasPrefix(section.Name(), "profile") || name == "" || dir == "" {
+			name, path := section.Key("name").String(), section.Key("path").String()
+			if !strings.HasPrefix(section.Name(), "profile") || name == "" || path == "" {
 				continue
 			}
-			if !filepath.IsAbs(dir) {
-				dir = filepath.Join(root, dir)
+			entry := NamedProfile{name, folderUnder(root, path)}
+			members, err := groupProfiles(root, section.Key("storeid").String())
+			group := ""
+			switch {
+			case err != nil:
+				problems, members = errors.Join(problems, err), []NamedProfile{{Dir: entry.Dir}}
+			case len(members) > 1: // the entry points at whichever of them ran last
+				group = name
+			case !slices.Contains(members, entry):
+				members = slices.Insert(members, 0, entry)
 			}
-			profiles = append(profiles, NamedProfile{name, dir})
+			for _, member := range members {
+				listings = append(listings, listing{member, root, group})
+			}
 		}
 	}
-	return profiles, problems
+	return listings, problems
+}
+
+func folderUnder(root, path string) string {
+	if path = filepath.FromSlash(path); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(root, path)
 }
 
 // PrivateDirs lists the folders that hold the user's profiles, our copies of
 // them, temporary profiles and templates. Not all of them exist.
 func PrivateDirs() []string {
 	dirs := slices.Concat(profileRoots(), storeDirs())
-	profiles, _ := Profiles() // the profiles that can be found are still private
+	profiles, _ := listProfiles() // the profiles that can be found are still private
 	for _, profile := range profiles {
 		dirs = append(dirs, profile.Dir)
 	}
@@ -138,14 +173,17 @@ func marksProfile(entry fs.DirEntry) bool {
 	return slices.Contains([]string{"prefs.js", "user.js", "times.json", "compatibility.ini", "cookies.sqlite", "cert9.db", "extensions"}, entry.Name())
 }
 
-// profileNamed prefers, among profiles of one name, the one that binary itself would open.
+// profileNamed prefers, among the profiles of one name in several browsers, the one that binary itself would open.
 func profileNamed(name, binary string) (string, error) {
-	profiles, err := Profiles()
-	var known, matches []string
-	for _, profile := range profiles {
-		known = append(known, strconv.Quote(profile.Name))
-		if profile.Name == name {
-			matches = append(matches, profile.Dir)
+	listings, err := listProfiles()
+	var known []string
+	var matches []listing
+	for _, l := range listings {
+		if l.Name != "" {
+			known = append(known, strconv.Quote(l.Name))
+		}
+		if l.Name == name || l.group == name {
+			matches = append(matches, l)
 		}
 	}
 	if len(matches) == 0 {
@@ -159,6 +197,18 @@ func profileNamed(name, binary string) (string, error) {
 	if own == "" {
 		own = strings.TrimSuffix(filepath.Base(binary), ".exe")
 	}
-	best := slices.IndexFunc(matches, func(dir string) bool { return strings.Contains(strings.ToLower(dir), strings.ToLower(own)) })
-	return matches[max(best, 0)], nil
+	best := slices.IndexFunc(matches, func(l listing) bool { return strings.Contains(strings.ToLower(l.Dir), strings.ToLower(own)) })
+	root := matches[max(best, 0)].root
+	matches = slices.DeleteFunc(matches, func(l listing) bool { return l.root != root })
+	if slices.ContainsFunc(matches, func(l listing) bool { return l.Name == name }) {
+		matches = slices.DeleteFunc(matches, func(l listing) bool { return l.Name != name })
+	}
+	if len(matches) == 1 {
+		return matches[0].Dir, nil
+	}
+	var choices []string
+	for _, l := range matches {
+		choices = append(choices, fmt.Sprintf("%q in %s", l.Name, l.Dir))
+	}
+	return "", fmt.Errorf("%q stands for several Firefox profiles; give the name or the folder of one: %s", name, strings.Join(choices, ", "))
 }

@@ -7,7 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+
+	"github.com/ncruces/go-sqlite3"
 )
 
 func TestProfilesAsPeopleSaveThem(t *testing.T) {
@@ -110,5 +113,45 @@ func TestCopyProfile(t *testing.T) {
 	check(t, copyProfile(t.Context(), from, to, notCopied))
 	if got := contents(t, to); !maps.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+// writeGroup leaves a group's rows in the log of its database, as a running Firefox does.
+func writeGroup(t *testing.T, root, storeID, rows string) {
+	check(t, os.MkdirAll(root+"/Profile Groups", 0o700))
+	db := must(sqlite3.Open(root + "/Profile Groups/" + storeID + ".sqlite"))
+	t.Cleanup(func() { check(t, db.Close()) })
+	check(t, db.Exec(`PRAGMA journal_mode = WAL; CREATE TABLE "Profiles" (id INTEGER NOT NULL, path TEXT NOT NULL UNIQUE, name TEXT NOT NULL, PRIMARY KEY(id))`))
+	if rows != "" {
+		check(t, db.Exec("INSERT INTO Profiles (path, name) VALUES "+rows))
+	}
+}
+
+func TestNamesOfAProfileGroup(t *testing.T) {
+	home := newHome(t)
+	root := home + "/.mozilla/firefox"
+	write(t, root+"/profiles.ini", "[Profile0]\nName=default-release\nPath=b.Profile 1\nStoreID=aa\n[Profile1]\nName=alone\nPath=e\nStoreID=bb\n"+
+		"[Profile2]\nName=unstored\nPath=f\nStoreID=cc\n[Profile3]\nName=damaged\nPath=g\nStoreID=dd\n[Profile4]\nName=single\nPath=h\nStoreID=ee\n")
+	writeGroup(t, root, "aa", `('a.default-release', 'Original profile'), ('b.Profile 1', 'Work'), ('../../c', 'Zoë'), ('d1', 'Twin'), ('d2', 'Twin')`)
+	writeGroup(t, root, "bb", "")
+	write(t, root+"/Profile Groups/dd.sqlite", strings.Repeat("not a database ", 100))
+	writeGroup(t, root, "ee", `('h', 'Last one')`)
+	before := contents(t, root)
+	for name, want := range map[string]string{
+		"Original profile": root + "/a.default-release", "Work": root + "/b.Profile 1", "Zoë": home + "/c",
+		"alone": root + "/e", "unstored": root + "/f", "single": root + "/h", "Last one": root + "/h",
+	} {
+		if got, err := profileNamed(name, "firefox"); got != want {
+			t.Errorf("%s gave %q, %v", name, got, err)
+		}
+	}
+	for name, want := range map[string][]string{
+		"default-release": {"several", `"Original profile"`, `"Work"`}, "Twin": {"several", root + "/d1", root + "/d2"}, "damaged": {"dd.sqlite"},
+	} {
+		_, err := profileNamed(name, "firefox")
+		wantError(t, err, want...)
+	}
+	if !slices.Contains(PrivateDirs(), home+"/c") || !maps.Equal(before, contents(t, root)) {
+		t.Error("a profile of the group is not private, or the user's files have changed")
 	}
 }
