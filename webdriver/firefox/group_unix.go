@@ -32,6 +32,8 @@ rm -rf "$run" "$lock"`
 type group struct {
 	guard, heir *exec.Cmd
 	members     []*process
+	// home is added to the members' environment.
+	home []string
 }
 
 // newGroup returns a group for a run on profile.
@@ -40,10 +42,13 @@ func newGroup(run runDir, profile string) (*group, error) {
 		guard: shell(guardScript),
 		heir:  shell(heirScript, append([]string{run.dir, run.lock.Path(), run.kept(), profile}, keptFiles...)...),
 	}
+	var err error
+	if g.home, err = run.homeVariables(); err != nil {
+		return nil, err
+	}
 	if _, err := g.guard.StdinPipe(); err != nil {
 		return nil, err
 	}
-	var err error
 	if g.heir.Stdin, err = g.guard.StdoutPipe(); err != nil {
 		return nil, err
 	}
@@ -65,6 +70,7 @@ func shell(script string, args ...string) *exec.Cmd {
 }
 
 func (g *group) start(cmd *exec.Cmd) error {
+	cmd.Env = append(cmd.Environ(), g.home...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: g.guard.Process.Pid}
 	return cmd.Start()
 }
