@@ -66,6 +66,9 @@ func (c *call) join(ctx context.Context, headed bool) (*instance, error) {
 	if why := in.browser.Info().ProfileCopied; why != "" {
 		c.notes = append(c.notes, "Using a copy of the profile ("+why+"), so new logins are not kept.")
 	}
+	if why := in.browser.MissingCookies(); why != "" {
+		c.notes = append(c.notes, why+", so a site may ask for a login again.")
+	}
 	c.instance, c.closedIt, c.selected, c.views = in, false, nil, map[*webdriver.Tab]*view{}
 	return in, nil
 }

@@ -86,6 +86,8 @@ type Browser struct {
 	noInspector error // set once, as the browser is set up
 	logs        logSubscription
 
+	missingCookies string // set by Launch
+
 	sessionChange sync.Mutex // held, as well as mu, to write sessions
 	addonUse      sync.Mutex // there is one add-on at a time
 	tabClosing    sync.Mutex // keeps two closers from each leaving the last tab to the other
@@ -108,11 +110,19 @@ type Browser struct {
 // Launch starts Firefox with one blank tab. ctx bounds the start only; call [Browser.Close] when done.
 func Launch(ctx context.Context, o Options) (*Browser, error) {
 	o = o.forNewBrowser()
+	carried := readSessionCookies(o.Firefox)
 	session, err := firefox.Launch(ctx, o.Firefox)
 	if err != nil {
 		return nil, err
 	}
-	return Connect(ctx, session, o)
+	b, err := Connect(ctx, session, o)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.carryOver(ctx, carried); err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	return b, nil
 }
 
 func (o Options) forNewBrowser() Options {
@@ -215,7 +225,9 @@ func (b *Browser) GarbledMessages() int { return b.session.Conn.Garbled() }
 func (b *Browser) Done() <-chan struct{} { return b.session.Conn.Done() }
 
 // Close stops Firefox and deletes its temporary files. It may be called again, or after Firefox has died.
-func (b *Browser) Close() error { return errors.Join(b.session.Close(), b.inbox.remove()) }
+func (b *Browser) Close() error {
+	return errors.Join(b.removeSessions(), b.session.Close(), b.inbox.remove())
+}
 
 // Remote starts Firefox on Selenium Grid or another WebDriver server. Downloads are refused there.
 func Remote(ctx context.Context, webdriverURL string, o Options) (*Browser, error) {

@@ -2,13 +2,17 @@ package webdriver
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
-
-	"mcp-server-webdriver/webdriver/bidi"
+	"time"
 )
 
-const defaultUserContext = "default"
+const (
+	defaultUserContext = "default"
+	// removalTimeout bounds the removal of all sessions as the browser closes.
+	removalTimeout = 5 * time.Second
+)
 
 // MaxSessions is the most named sessions that a browser holds at once.
 const MaxSessions = 32
@@ -25,12 +29,35 @@ func (b *Browser) userContextOf(ctx context.Context, session string) (string, er
 	if len(b.sessions) >= MaxSessions {
 		return "", failure(ErrInvalid, "There are already %d sessions, which is the limit. Close one first", MaxSessions)
 	}
-	var created struct{ UserContext string }
-	if err := b.Command(ctx, "browser.createUserContext", nil, &created); err != nil {
+	create := b.session.CreateUserContext
+	if b.keepsChanges() && !b.Info().Attached {
+		create = b.session.CreateListedUserContext
+	}
+	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
+	defer cancel()
+	userContext, err := create(ctx)
+	if err != nil {
 		return "", err
 	}
-	b.locked(func() { b.sessions[session] = created.UserContext })
-	return created.UserContext, b.applyViewport(ctx, created.UserContext)
+	b.locked(func() { b.sessions[session] = userContext })
+	return userContext, b.applyViewport(ctx, userContext)
+}
+
+// removeSessions takes the sessions out of a profile that outlasts the browser.
+func (b *Browser) removeSessions() (problems error) {
+	if !b.keepsChanges() {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(b.life, removalTimeout)
+	defer cancel()
+	var userContexts []string
+	b.locked(func() { userContexts = slices.Collect(maps.Values(b.sessions)) })
+	for _, userContext := range userContexts {
+		if err := b.session.RemoveUserContext(ctx, userContext); err != nil && b.session.Conn.Err() == nil {
+			problems = fmt.Errorf("remove a session's container from the profile: %w", err)
+		}
+	}
+	return problems
 }
 
 // Sessions lists the names of the sessions.
@@ -56,7 +83,9 @@ func (b *Browser) CloseSession(ctx context.Context, session string) error {
 	defer b.sessionChange.Unlock()
 	userContext := b.sessions[session]
 	b.locked(func() { delete(b.sessions, session) })
-	return b.Command(ctx, "browser.removeUserContext", bidi.Params{"userContext": userContext}, nil)
+	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
+	defer cancel()
+	return b.session.RemoveUserContext(ctx, userContext)
 }
 
 // Session gives the name of the tab's session, or "".

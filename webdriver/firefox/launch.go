@@ -147,6 +147,7 @@ func (s *Session) launchInPlace(ctx context.Context, run runDir, profile string,
 	// Marionette would write its port to the profile's prefs.
 	s.Info.Geckodriver, s.Info.GeckodriverSource = "", ""
 	o.Prefs = merged(withoutRecommended, drivenPrefs, inPlacePrefs)
+	containers := containersOf(profile)
 	browser, err := s.start(ctx, plan{
 		Options: o, run: run, profile: profile, args: twoWindows,
 		afterExit: func() error { return run.putBack(profile) },
@@ -155,5 +156,11 @@ func (s *Session) launchInPlace(ctx context.Context, run runDir, profile string,
 		return err
 	}
 	s.onClose(func() error { return s.quit(context.Background(), browser) })
-	return keepOrdinaryWindow(ctx, s.Conn)
+	if err := keepOrdinaryWindow(ctx, s.Conn); err != nil {
+		return err
+	}
+	if err := s.removeLeftContainers(ctx, containers); err != nil {
+		return fmt.Errorf("remove the sessions that an earlier run left in the profile: %w", err)
+	}
+	return nil
 }
