@@ -100,7 +100,7 @@ func (h *Host) browserOptions(headed bool) (o webdriver.Options, filter *proxy.P
 	s := h.settings
 	o = webdriver.Options{
 		Firefox: s.Firefox, Viewport: s.Viewport, AcceptInsecureCerts: s.AcceptInsecureCerts,
-		Policy: h.policy, Credentials: h.credentials.For,
+		Policy: loanPolicy{h.policy, &h.loans}, Credentials: h.credentials.For,
 	}
 	if !h.policy.Scoped() { // otherwise the filter judges each connection
 		o.CheckRequest = h.policy.CheckRequest
