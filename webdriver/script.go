@@ -89,6 +89,7 @@ func (f *Frame) Call(ctx context.Context, fn Func, result any, args ...any) erro
 type answer struct {
 	head struct {
 		Document string
+		Origin   string
 		Refs     int
 		Failure  *Error
 		// Deferred means that the function has not run, and Repeatable that it has had no effect.
@@ -155,6 +156,9 @@ func (f *Frame) invoke(ctx context.Context, fn Func, args []any, mayDefer bool) 
 	a.value = numbering.writeRefs(a.value)
 	if a.head.Failure != nil {
 		a.head.Failure.Evidence = numbering.writeRefs(a.head.Failure.Evidence)
+	}
+	if witness, ok := ctx.Value(witnessKey{}).(func(origin, json string)); ok {
+		witness(OriginOf(a.head.Origin), a.value)
 	}
 	for _, password := range a.head.Passwords {
 		b.options.OnPassword(password)

@@ -60,6 +60,6 @@ export async function invoke(script: Script, json: string, nodes: Node[]) {
     if (!(thrown instanceof Failure)) throw thrown;
     failure = thrown;
   }
-  const head = { document: documentId, refs: refCount(), failure, deferred, repeatable, ...takeSecrets() };
+  const head = { document: documentId, origin: window.origin, refs: refCount(), failure, deferred, repeatable, ...takeSecrets() };
   return [JSON.stringify(head), JSON.stringify(value ?? null), references, takeSuspectedHosts()];
 }
