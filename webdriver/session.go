@@ -2,6 +2,7 @@ package webdriver
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -39,8 +40,18 @@ func (b *Browser) userContextOf(ctx context.Context, session string) (string, er
 	if err != nil {
 		return "", err
 	}
+	if err := b.applyViewport(ctx, userContext); err != nil {
+		return "", errors.Join(err, b.removeUserContext(userContext))
+	}
 	b.locked(func() { b.sessions[session] = userContext })
-	return userContext, b.applyViewport(ctx, userContext)
+	return userContext, nil
+}
+
+// removeUserContext cannot be called off, since its caller must know whether it was done.
+func (b *Browser) removeUserContext(id string) error {
+	ctx, cancel := context.WithTimeout(b.life, commandTimeout)
+	defer cancel()
+	return b.session.RemoveUserContext(ctx, id)
 }
 
 // removeSessions takes the sessions out of a profile that outlasts the browser.
@@ -81,11 +92,15 @@ func (b *Browser) CloseSession(ctx context.Context, session string) error {
 	}
 	b.sessionChange.Lock()
 	defer b.sessionChange.Unlock()
-	userContext := b.sessions[session]
+	userContext, exists := b.sessions[session]
+	if !exists {
+		return nil
+	}
+	if err := b.removeUserContext(userContext); err != nil {
+		return err
+	}
 	b.locked(func() { delete(b.sessions, session) })
-	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
-	defer cancel()
-	return b.session.RemoveUserContext(ctx, userContext)
+	return nil
 }
 
 // Session gives the name of the tab's session, or "".
