@@ -12,7 +12,7 @@ import (
 var _ = define(spec{
 	Name: "browser_fill", Set: Standard, Effect: writes,
 	Description: "Fill one field of any kind (text, checkbox as true/false, date, select, combo box, rich editor) and check that it held.",
-	Details: "Text gets real keystrokes; of a value over 64 characters, or with line breaks, all but the end is inserted at once. " +
+	Details: "Text gets keystrokes, and a code editor a paste; of a value over 64 characters, or with line breaks, all but the end is inserted at once. " +
 		"Dates, times and colours take their HTML formats. The selector may be a label, wrapper or web component that holds one field.",
 }, func(ctx context.Context, c *call, in struct {
 	target
