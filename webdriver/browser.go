@@ -58,7 +58,7 @@ type Options struct {
 	Credentials func(url string) (user, password string, ok bool)
 	// ProxyFailure gives the true cause of a failed request, where a proxy hides it from Firefox.
 	ProxyFailure func(url string) error
-	// OnPassword, if set, receives the values of password fields, and results show "[masked]" in their place.
+	// OnPassword, if set, receives the values of fields for passwords, one-time codes and card numbers, and results show "[masked]" in their place.
 	OnPassword func(value string)
 	// OnFieldValue, if set beside OnPassword, receives the value of another text field that is read or filled, if that is
 	// one word of 6 to 4,096 characters. It is called for each key: the field's name, id, autocomplete and label.

@@ -9,7 +9,7 @@ import { isReformatted } from "./reformat";
 import { refOf } from "./refs";
 import { Failure } from "./runtime";
 import { focusInView } from "./scroll";
-import { isPasswordField, shownValue } from "./secrets";
+import { isPasswordField, isSecretField, shownValue } from "./secrets";
 import { quote, squash, truncate } from "./strings";
 import { ancestry, queryAll } from "./tree";
 import { boxesFrom, edit, expectKeys } from "./typing";
@@ -83,14 +83,12 @@ function requireWritable(field: Element, kind: Kind, value: string): void {
   if (!sameValue(trial, trial.value, value)) throw refuseValue(field, `takes a value such as ${PICKER_FORMATS[field.type]}`);
 }
 
-// A key sent to a frame may go to any field.
-const MAY_BE_SECRET = "iframe, [autocomplete~=one-time-code i], [autocomplete~=cc-number i], [autocomplete~=cc-csc i]";
-
 export function purposeOf(field: Element): { label: string; name: string; isSecret: boolean } {
   return {
     label: kindOf(field) ? truncate(nameOf(field), 80) : "",
     name: truncate(field.getAttribute("name") ?? field.id, 80),
-    isSecret: isPasswordField(field) || field.matches(MAY_BE_SECRET),
+    // A key sent to a frame may go to any field.
+    isSecret: field.localName === "iframe" || isSecretField(field),
   };
 }
 

@@ -36,7 +36,7 @@ export function isPasswordField(element: Element): boolean {
 }
 
 /** Whether a field holds a password, a one-time code, or the numbers of a card or a person. */
-function isSecretField(field: Element, keys: string[]): boolean {
+export function isSecretField(field: Element, keys = keysOf(field)): boolean {
   return isPasswordField(field) || field.matches(SECRET_BY_MARKUP) || keys.some((key) => SECRET_NAME.test(wordsOf(key)));
 }
 
@@ -47,7 +47,7 @@ function wordsOf(key: string): string {
 /** Gives a field's value as it may be shown. A secret goes to Go apart, to be masked wherever else it turns up. */
 export function shownValue(field: Element, value: string): string {
   if (!hiding || !value) return value;
-  const keys = field.matches(MAY_HOLD_TOKEN) ? keysOf(field) : [];
+  const keys = keysOf(field);
   if (!isSecretField(field, keys)) {
     if (/^\S{6,4096}$/.test(value)) named.push(...keys.filter((key) => key.length <= MAX_KEY_LENGTH).map((key) => ({ key, value })));
     return value;
@@ -58,6 +58,7 @@ export function shownValue(field: Element, value: string): string {
 
 /** Gives what a field is called. Go judges by that whether it holds a token. */
 function keysOf(field: Element): string[] {
+  if (!field.matches(MAY_HOLD_TOKEN)) return [];
   const label = nameOf(field).replace(/\(.*/, ""); // as in "API token (required)"
   const keys = [field.getAttribute("name"), field.id, field.getAttribute("autocomplete"), label];
   return keys.flatMap((key) => key?.trim() || []);
