@@ -49,6 +49,8 @@ type Finding struct {
 	Text string
 	// At is where in the original source it happened, if that is known.
 	At Position
+	// Values are those that the line used when it threw.
+	Values []Value
 	// Count is how often it happened, or how many were left out.
 	Count int
 	// Cause names the request or file that is likely to have led to it. That is inferred, not observed.
@@ -76,6 +78,9 @@ func (f Finding) String() string {
 	}
 	if f.At.Text != "" {
 		text += "\n  > " + f.At.Text
+	}
+	for _, value := range f.Values {
+		text += "\n  " + value.String()
 	}
 	return text + f.causedBy
 }
@@ -143,6 +148,12 @@ func (l *locator) findings(problems []*problem, page currentPage, limit int) (fi
 		}
 	}
 	asking.Wait()
+	for i, p := range chosen {
+		if p.request != nil && p.request.isCall() {
+			findings[i].At = l.madeAt(p.request)
+			findings[i].At.Text = "" // it would only repeat the URL
+		}
+	}
 	if more := len(problems) - len(chosen); more > 0 {
 		findings = append(findings, Finding{Kind: MoreFindings, Count: more, Text: fmt.Sprintf("… and %d more problems", more)})
 	}
@@ -155,6 +166,7 @@ func (l *locator) messageFinding(p *problem, page currentPage) Finding {
 		Kind: m.kind, Text: oneLine(l.recorder.show(m.text, maxFindingText)), At: l.blame(m.stack).Relative(l.pageURL),
 		Count: p.count, Earlier: m.cursor < page.start, causedBy: l.causes(m.causes, maxFindingText),
 	}
+	f.Values = l.values(m.locals, l.blame(m.stack))
 	switch m.kind {
 	case ConsoleError:
 		f.Text = "console.error: " + f.Text

@@ -54,8 +54,10 @@ type tabRecord struct {
 	logs       eventBuffer[*message] // log, info and debug
 	complaints eventBuffer[*message] // warn and error
 	errors     eventBuffer[*message]
+	warnings   eventBuffer[*message] // Firefox's own
 	requests   eventBuffer[*exchange]
 	latestHop  map[string]*exchange // by Firefox's request id
+	initiators []initiator          // waiting for their requests
 	reports    []pageReport         // waiting for the log entries that they describe
 
 	page          currentPage
@@ -212,6 +214,8 @@ func (t *tabRecord) recordOutput(event webdriver.Event, now Cursor) {
 		switch event.Method {
 		case inspector.LogEvent:
 			withBody(params, func(log inspector.Log) { t.recordLog(log, now) })
+		case inspector.InitiatorEvent:
+			withBody(params, func(made inspector.Initiator) { t.recordInitiator(made, now) })
 		case inspector.StreamMessageEvent:
 			withBody(params, func(m inspector.StreamMessage) { t.recordStreamMessage(params.Context, m) })
 		}

@@ -24,6 +24,7 @@ type message struct {
 	level string
 	thrown
 	causes []thrown
+	locals []inspector.Locals
 	early  bool
 	// hasStack is unset where the stack is only a position.
 	hasStack bool
@@ -44,9 +45,11 @@ func (m *message) precious() bool { return m.early }
 
 func (m *message) size() (bytes int) {
 	for _, t := range append([]thrown{m.thrown}, m.causes...) {
-		bytes += len(t.text.text)
-		for _, frame := range t.stack {
-			bytes += len(frame.URL) + len(frame.Function) + 64
+		bytes += len(t.text.text) + stackBytes(t.stack)
+	}
+	for _, frame := range m.locals {
+		for _, variable := range frame.Variables {
+			bytes += len(variable.Text) + 64
 		}
 	}
 	return bytes
@@ -60,6 +63,10 @@ func (m *message) isParseError() bool {
 var errorName = regexp.MustCompile(`^(\w*(?:Error|Exception))\b`)
 
 func (t *tabRecord) recordLog(log inspector.Log, now Cursor) {
+	if log.Source == inspector.Browser && log.Level == "warn" {
+		t.recordWarning(log, now)
+		return
+	}
 	m := messageOf(log)
 	m.cursor, m.step = now, t.latestAsked
 	buffer := &t.logs
@@ -79,7 +86,7 @@ func (t *tabRecord) recordLog(log inspector.Log, now Cursor) {
 }
 
 func messageOf(log inspector.Log) *message {
-	m := &message{time: log.Time.Time(), level: log.Level, thrown: thrown{text: keptOf(log.Excerpt), stack: framesOf(log.Stack)}}
+	m := &message{time: log.Time.Time(), level: log.Level, locals: log.Locals, thrown: thrown{text: keptOf(log.Excerpt), stack: framesOf(log.Stack)}}
 	isBare := strings.HasPrefix(log.Text, "uncaught exception") // what was thrown is no Error
 	switch {
 	case log.Source == inspector.Console:

@@ -20,6 +20,7 @@ type exchange struct {
 	hop        int
 	kind       string
 	start, end time.Time
+	madeBy     initiator
 	request    bidi.RequestData
 	response   *bidi.ResponseData
 	errorText  string
@@ -77,6 +78,12 @@ func (r *Recorder) recordNetwork(t *tabRecord, method string, event *bidi.Networ
 			kind: resourceType(event), start: event.Timestamp.Time(), request: event.Request,
 			bytes: 512 + len(event.Request.URL) + headerBytes(event.Request.Headers),
 		}
+		if before := t.latestHop[event.Request.ID]; before != nil {
+			e.madeBy = before.madeBy
+		} else if !e.isPreflight() {
+			e.madeBy = t.takeInitiator(event.Request.URL)
+		}
+		e.bytes += stackBytes(e.madeBy.stack)
 		t.latestHop[event.Request.ID] = e
 		t.forget(t.requests.add(e))
 		return

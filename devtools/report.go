@@ -21,6 +21,8 @@ type Report struct {
 	ConsoleErrors []ConsoleEntry `json:"console_errors"`
 	Failed        []Request      `json:"failed_resources"`
 	Slow          []Request      `json:"slow_resources"`
+	// BrowserWarnings are Firefox's own, as about quirks mode or autoplay. They need the inspector.
+	BrowserWarnings []string `json:"browser_warnings,omitempty"`
 	// Older counts the errors, warnings and failed requests from before the time that the report covers.
 	Older Counts `json:"older,omitzero"`
 	// Dropped counts the entries that made way for newer ones.
@@ -57,7 +59,7 @@ func (r *Recorder) report(ctx context.Context, tab *webdriver.Tab, since time.Ti
 		report.Unavailable = "capture is switched off, so nothing new is recorded"
 	}
 	var seen evidence
-	var errors, complaints []message
+	var errors, complaints, warnings []message
 	coversMessage := func(m *message) bool { return m.time.After(since) && (!since.IsZero() || m.cursor >= seen.page.start) }
 	coversRequest := func(e *exchange) bool {
 		return cmp.Or(e.end, time.Now()).After(since) && (!since.IsZero() || seen.page.holds(e))
@@ -65,6 +67,7 @@ func (r *Recorder) report(ctx context.Context, tab *webdriver.Tab, since time.Ti
 	r.inspect(tab, func(t *tabRecord) {
 		seen = t.evidence()
 		errors, complaints = copies(t.errors.items, coversMessage), copies(t.complaints.items, coversMessage)
+		warnings = copies(t.warnings.items, coversMessage)
 		report.Older = Counts{Console: len(t.complaints.items) - len(complaints), Errors: len(t.errors.items) - len(errors)}
 	})
 	for i := range seen.exchanges {
@@ -88,5 +91,6 @@ func (r *Recorder) report(ctx context.Context, tab *webdriver.Tab, since time.Ti
 		report.Findings = append(report.Findings, symptom)
 	}
 	report.Errors, report.ConsoleErrors = l.errorEntries(errors), l.consoleEntries(complaints)
+	report.BrowserWarnings = r.browserWarnings(warnings)
 	return report, context.Cause(ctx)
 }

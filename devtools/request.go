@@ -59,6 +59,10 @@ type RequestDetails struct {
 	RequestHeaders, ResponseHeaders []Header
 	RequestBody, ResponseBody       Body
 	Timings                         Timings
+	// MadeAt is the line that made the request, where the inspector saw one.
+	MadeAt Position
+	// ByWorker is set if a shared or service worker made it.
+	ByWorker bool
 	// Hops is the whole chain of redirects that the request is part of, if it is.
 	Hops            []Request
 	Messages        []StreamMessage
@@ -97,6 +101,9 @@ func (r *Recorder) RequestDetails(ctx context.Context, id string, tabs ...*webdr
 				details.ResponseHeaders = r.headersAfter(first, response.Headers)
 			}
 		}
+		l, done := r.newLocator(ctx, tab, findingsPatience)
+		defer done()
+		details.MadeAt, details.ByWorker = l.madeAt(&found[0]), found[0].madeBy.isWorker
 		details.RequestBody, details.ResponseBody = r.bodies(ctx, &found[0])
 		if hops, _ := r.exchanges(tab, func(e *exchange) bool { return e.request.ID == found[0].request.ID }); len(hops) > 1 {
 			for i := range hops {

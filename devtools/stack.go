@@ -28,9 +28,20 @@ func parseStack(stack string) (frames []Position) {
 
 func framesOf(stack []inspector.Frame) (frames []Position) {
 	for _, f := range stack[:min(len(stack), maxStackFrames)] {
-		frames = appendFrame(frames, Position{Function: f.Function, URL: f.URL, Line: f.Line, Column: f.Column})
+		frames = appendFrame(frames, positionOf(f))
 	}
 	return frames
+}
+
+func positionOf(f inspector.Frame) Position {
+	return Position{Function: f.Function, URL: f.URL, Line: f.Line, Column: f.Column}
+}
+
+func stackBytes(stack []Position) (bytes int) {
+	for _, frame := range stack {
+		bytes += len(frame.URL) + len(frame.Function) + 64
+	}
+	return bytes
 }
 
 // appendFrame leaves out frames that are not the page's: ours, and Firefox's own.

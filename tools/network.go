@@ -78,6 +78,11 @@ var _ = define(spec{
 
 func (c *call) showRequest(d devtools.RequestDetails) {
 	c.Show(requestLine(d.Request), timingLine(d))
+	if d.MadeAt.URL != "" {
+		c.Show(strings.TrimSuffix("made at "+d.MadeAt.String()+"\n  > "+d.MadeAt.Text, "\n  > "))
+	} else if d.ByWorker {
+		c.Show("made by a shared or service worker")
+	}
 	for _, hop := range d.Hops {
 		c.Show("hop " + requestLine(hop))
 	}

@@ -5,6 +5,7 @@ import "mcp-server-webdriver/webdriver/bidi"
 // The events. Each is a [*bidi.ExtensionEvent] whose body has the type that its name begins with.
 const (
 	LogEvent           = module + "log"
+	InitiatorEvent     = module + "initiator"
 	StreamMessageEvent = module + "stream"
 )
 
@@ -23,13 +24,36 @@ type Log struct {
 	Source LogSource
 	// Level is log, info, warn, error or debug.
 	Level string
-	Time  bidi.Timestamp
+	// Category is Firefox's name for the kind of a message of its own.
+	Category string
+	Time     bidi.Timestamp
 	Excerpt
 	Stack []Frame
 	// At is the place of a message that has no stack.
 	At Frame
 	// Chain is the value that was thrown or the Error that was logged, then its cause, and so on.
 	Chain []Thrown
+	// Locals has the frames that the value was thrown through, innermost first.
+	Locals []Locals
+}
+
+// Locals are the variables that the code around a throw names, nearest first.
+type Locals struct {
+	At        Frame
+	Variables []struct {
+		Name string
+		// Columns says where on the line the name stands.
+		Columns []int
+		Excerpt
+	}
+}
+
+// Initiator tells what makes a request, just before Firefox announces it.
+type Initiator struct {
+	URL   string
+	Stack []Frame
+	// IsWorker is set for a shared or service worker, whose stack is unknown.
+	IsWorker bool
 }
 
 // Excerpt is the start of a text.

@@ -1,9 +1,11 @@
 // Calls of the console. BiDi's own events would copy each argument whole, and run its getters.
-import { isWatched, onDocument, report } from "./documents";
+import { currentScope, isWatched, onDocument, report } from "./documents";
 import { onStop, quietly } from "./lifetime";
+import { WORKER_REPORT, type Owner, type WorkerReport } from "./messages";
 import { isError, Writer } from "./preview";
 import { mirror } from "./reflection";
 import { chainOf, frameAt, MAX_FRAMES } from "./thrown";
+import { localsOf } from "./values";
 
 interface CallSite {
   filename: string;
@@ -15,6 +17,8 @@ interface CallSite {
 interface ConsoleCall extends CallSite {
   /** The inner window's id, or the kind of a worker that has no window. */
   innerID: number | string;
+  /** A worker's URL, or its scope. */
+  ID: string;
   /** The console's method. */
   level: string;
   arguments: unknown[];
@@ -29,6 +33,7 @@ type Listener = (event: { wrappedJSObject: ConsoleCall }) => void;
 
 declare global {
   interface Interfaces {
+    nsIWorkerDebuggerManager: InterfaceId<{ getWorkerDebuggerEnumerator(): Iterable<{ principal: Principal; window: Window | null }> }>;
     nsIConsoleAPIStorage: InterfaceId<{
       addLogEventListener(listener: Listener, principal: Principal): void;
       removeLogEventListener(listener: Listener): void;
@@ -70,13 +75,28 @@ function describe(call: ConsoleCall): object | undefined {
     ...writer.excerpt(),
     stack: Array.from((call.stacktrace ?? [call]).slice(0, MAX_FRAMES), (at) => frameAt(at.filename, at.lineNumber, at.columnNumber, at.functionName)),
     chain: error && chainOf(error),
+    locals: localsOf(error),
   };
 }
 
+/** A call does not name its worker's session. That is known if the workers of its origin in this process all have the same. */
+function ownerOf({ ID }: ConsoleCall): Owner | undefined {
+  const workers = Cc["@mozilla.org/dom/workers/workerdebuggermanager;1"].getService(Ci.nsIWorkerDebuggerManager).getWorkerDebuggerEnumerator();
+  const owners = [...workers]
+    .map(({ principal: { originNoSuffix, userContextId, privateBrowsingId } }) => ({ originNoSuffix, userContextId, privateBrowsingId }))
+    .filter(({ originNoSuffix }) => originNoSuffix === URL.parse(ID)?.origin);
+  return new Set(owners.map((owner) => JSON.stringify(owner))).size === 1 ? owners[0] : undefined;
+}
+
 function tell(call: ConsoleCall): void {
-  if (!isWatched(call.innerID)) return;
-  const log = describe(call);
-  if (log) report(call.innerID, "log", log);
+  if (isWatched(call.innerID)) {
+    const log = describe(call);
+    if (log) report(call.innerID, "log", log);
+  } else if (/Worker$/.test(String(call.innerID)) && currentScope().capturing) {
+    const owner = ownerOf(call);
+    const body = owner && describe(call);
+    if (body) Services.cpmm.sendAsyncMessage(WORKER_REPORT, { owner, event: "log", body } satisfies WorkerReport);
+  }
 }
 
 export function hearConsole(): void {

@@ -3,9 +3,11 @@ import { hearConsole } from "./console";
 import * as contentCommands from "./content-commands";
 import { watchDocuments } from "./documents";
 import { hearErrors } from "./errors";
+import { hearInitiators } from "./initiators";
 import { receive, stop } from "./lifetime";
 import { ANSWER, CALL, Refusal, STOP, type Answer, type Call } from "./messages";
 import { hearStreams } from "./streams";
+import { noteValues } from "./values";
 
 let startFailure: unknown;
 
@@ -33,6 +35,8 @@ if (Services.appinfo.processType === Services.appinfo.PROCESS_TYPE_CONTENT) {
     hearConsole();
     hearErrors();
     hearStreams();
+    hearInitiators();
+    noteValues();
     watchDocuments();
   } catch (error) {
     startFailure = error;

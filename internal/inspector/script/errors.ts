@@ -4,6 +4,7 @@ import { onStop, quietly } from "./lifetime";
 import { Writer } from "./preview";
 import { mirror } from "./reflection";
 import { chainOf, frameAt, framesOf } from "./thrown";
+import { localsOf } from "./values";
 
 interface ScriptError {
   innerWindowID: number;
@@ -29,16 +30,18 @@ declare global {
 }
 
 function tell(message: ScriptError): void {
-  if (!isWatched(message.innerWindowID) || message.flags & (Ci.nsIScriptError.warningFlag | Ci.nsIScriptError.infoFlag)) return;
+  if (!isWatched(message.innerWindowID) || message.flags & Ci.nsIScriptError.infoFlag) return;
   const thrown = message.hasException ? mirror(message.exception) : undefined;
   report(message.innerWindowID, "log", {
     source: message.hasException ? "exception" : "browser",
-    level: "error",
+    level: message.flags & Ci.nsIScriptError.warningFlag ? "warn" : "error",
+    category: message.category,
     time: message.timeStamp,
     ...new Writer().add(message.errorMessage).excerpt(),
     stack: framesOf(message.stack),
     at: frameAt(message.sourceName, message.lineNumber, message.columnNumber),
     chain: thrown == null ? [] : chainOf(thrown),
+    locals: localsOf(thrown),
   });
 }
 

@@ -1,6 +1,10 @@
 // The parts of Firefox's privileged API that the inspector uses. Each feature may add to these interfaces.
 
 interface Principal {
+  readonly originNoSuffix: string;
+  readonly userContextId: number;
+  readonly privateBrowsingId: number;
+  readonly isContentPrincipal: boolean;
   readonly isSystemPrincipal: boolean;
   readonly isAddonOrExpandedAddonPrincipal: boolean;
 }
@@ -23,6 +27,7 @@ interface BrowsingContext {
 
 interface WindowGlobalParent {
   readonly innerWindowId: number;
+  readonly documentPrincipal: Principal;
   readonly domProcess: { childID: number };
 }
 
@@ -60,8 +65,23 @@ interface Supports {
   QueryInterface<T>(id: InterfaceId<T>): T;
 }
 
+interface Channel {
+  readonly channelId: number;
+  readonly URI: { spec: string };
+  readonly loadInfo: {
+    readonly innerWindowID: number;
+    readonly browsingContextID: number;
+    associatedBrowsingContextID: number;
+    readonly internalContentPolicyType: number;
+    readonly loadingPrincipal: Principal | null;
+    /** Set for a request that a service worker has intercepted. */
+    readonly interceptionInfo: object | null;
+  };
+}
+
 /** The members of Ci. */
 interface Interfaces {
+  nsIHttpChannel: InterfaceId<Channel>;
   nsISupportsPRUint64: InterfaceId<{ data: number }>;
 }
 

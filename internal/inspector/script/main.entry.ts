@@ -3,6 +3,7 @@ import { onStop, receive, stop } from "./lifetime";
 import * as mainCommands from "./main-commands";
 import { ANSWER, CALL, Refusal, REPORT, STOP, type Answer, type Call, type Report } from "./messages";
 import { emit, frameNamed, serve } from "./session";
+import { relayWorkers } from "./workers";
 
 const waiting = new Map<number, (answer: Answer) => void>();
 let lastCall = 0;
@@ -30,7 +31,8 @@ export function start(contentScript: string): void {
       waiting.get(answer.id)?.(answer);
       waiting.delete(answer.id);
     });
-    const url = `data:text/javascript,${encodeURIComponent(contentScript)}`;
+    relayWorkers();
+    const url = `data:text/javascript,${encodeURIComponent(`${contentScript}\n//# sourceURL=inspector`)}`;
     Services.ppmm.loadProcessScript(url, true);
     onStop(() => {
       Services.ppmm.removeDelayedProcessScript(url);

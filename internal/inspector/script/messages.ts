@@ -2,6 +2,7 @@
 
 export const SCOPE = "webdriver-inspector:scope";
 export const REPORT = "webdriver-inspector:report";
+export const WORKER_REPORT = "webdriver-inspector:worker-report";
 export const CALL = "webdriver-inspector:call";
 export const ANSWER = "webdriver-inspector:answer";
 export const STOP = "webdriver-inspector:stop";
@@ -20,6 +21,14 @@ export interface Place {
 }
 
 export interface Report extends Place {
+  event: string;
+  body: object;
+}
+
+export type Owner = Pick<Principal, "originNoSuffix" | "userContextId" | "privateBrowsingId">;
+
+export interface WorkerReport {
+  owner: Owner;
   event: string;
   body: object;
 }

@@ -13,11 +13,21 @@ export interface Mirror {
   readonly proxyTarget: Mirror | null | undefined;
   readonly proto: Mirror | null;
   getOwnPropertyNames(): string[];
-  getOwnPropertyDescriptor(key: string | number | symbol): { value?: Value; get?: Mirror; set?: Mirror; enumerable: boolean } | undefined;
+  getOwnPropertyDescriptor(key: string | number | symbol): { value?: Value; get?: Mirror; set?: Mirror; enumerable: boolean; configurable: boolean; writable?: boolean } | undefined;
   makeDebuggeeValue(value: unknown): Value;
   /** Gives what a wrapper stands for, or null if that is not to be seen. */
   unwrap(): Mirror | null;
   unsafeDereference(): object;
+}
+
+/** Firefox's Debugger.Source. */
+export interface Source {
+  readonly url: string | null;
+  /** The name that a sourceURL comment gives it. */
+  readonly displayURL: string | null;
+  readonly text: string;
+  readonly startLine: number;
+  readonly startColumn: number;
 }
 
 /** Firefox's Debugger. */

@@ -9,17 +9,10 @@ interface StreamService {
   hasListenerFor(innerWindowId: number): boolean;
 }
 
-export interface Channel {
-  channelId: number;
-  URI: { spec: string };
-  loadInfo: { innerWindowID: number; internalContentPolicyType: number };
-}
-
 declare global {
   interface Interfaces {
     nsIWebSocketEventService: InterfaceId<StreamService>;
     nsIEventSourceEventService: InterfaceId<StreamService>;
-    nsIHttpChannel: InterfaceId<Channel>;
     nsIContentPolicy: { TYPE_INTERNAL_EVENTSOURCE: number };
   }
 }
