@@ -166,7 +166,8 @@ func (l *locator) messageFinding(p *problem, page currentPage) Finding {
 		Kind: m.kind, Text: oneLine(l.recorder.show(m.text, maxFindingText)), At: l.blame(m.stack).Relative(l.pageURL),
 		Count: p.count, Earlier: m.cursor < page.start, causedBy: l.causes(m.causes, maxFindingText),
 	}
-	f.Values = l.values(m.locals, l.blame(m.stack))
+	// A cause has a line of its own.
+	f.Values = slices.DeleteFunc(l.values(m.locals, l.blame(m.stack)), func(v Value) bool { return strings.Contains(f.causedBy, "caused by "+v.Text) })
 	switch m.kind {
 	case ConsoleError:
 		f.Text = "console.error: " + f.Text

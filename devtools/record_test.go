@@ -48,7 +48,7 @@ func TestNoCutExposesASecret(t *testing.T) {
 
 func TestAnEntryHasTheTimeOfItsEventNotOfItsArrival(t *testing.T) {
 	var record tabRecord
-	record.recordLog(&bidi.LogEntry{Type: "console", Level: "info", Method: "log", Text: "early", Timestamp: 1500}, 1)
+	record.recordLog(record.logOf(&bidi.LogEntry{Type: "console", Level: "info", Method: "log", Text: "early", Timestamp: 1500}), 1)
 	if got := record.logs.items[0].time; !got.Equal(time.UnixMilli(1500)) {
 		t.Errorf("the entry's time is %s", got)
 	}
@@ -61,6 +61,6 @@ func BenchmarkRecordLog(b *testing.B) {
 		{Type: "object", Value: []byte(`[["count",{"type":"number","value":1}]]`)},
 	}}
 	for b.Loop() {
-		t.recordLog(entry, 1)
+		t.recordLog(t.logOf(entry), 1)
 	}
 }

@@ -63,6 +63,9 @@ func (c *call) join(ctx context.Context, headed bool) (*instance, error) {
 		c.notes = append(c.notes, "The shared Firefox had died, and was started again. Its tabs and logins are gone.")
 	}
 	c.lostDaemon = false
+	if in.browser.Info().Unguarded {
+		c.notes = append(c.notes, "This Firefox was not started by `launch`, so on leaving it resets its certificate-pinning level, and forgets until it restarts which sites need HTTPS.")
+	}
 	if why := in.browser.Info().ProfileCopied; why != "" {
 		c.notes = append(c.notes, "Using a copy of the profile ("+why+"), so new logins are not kept.")
 	}
