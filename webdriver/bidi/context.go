@@ -56,3 +56,78 @@ type FileDialog struct {
 	InContext
 	Element *RemoteValue `json:"element"`
 }
+
+// The commands of the browsingContext module.
+const (
+	Activate          Command[InContext, Empty]                                     = "browsingContext.activate"
+	CaptureScreenshot Command[CaptureScreenshotParams, Picture]                     = "browsingContext.captureScreenshot"
+	Close             Command[CloseParams, Empty]                                   = "browsingContext.close"
+	Create            Command[CreateParams, ContextInfo]                            = "browsingContext.create"
+	GetTree           Command[GetTreeParams, struct{ Contexts []ContextInfo }]      = "browsingContext.getTree"
+	HandleUserPrompt  Command[HandleUserPromptParams, Empty]                        = "browsingContext.handleUserPrompt"
+	LocateNodes       Command[LocateNodesParams, struct{ Nodes []SharedReference }] = "browsingContext.locateNodes"
+	Navigate          Command[NavigateParams, Empty]                                = "browsingContext.navigate"
+	Print             Command[PrintParams, Picture]                                 = "browsingContext.print"
+	Reload            Command[ReloadParams, Empty]                                  = "browsingContext.reload"
+	TraverseHistory   Command[TraverseHistoryParams, Empty]                         = "browsingContext.traverseHistory"
+)
+
+// Their parameters and results.
+type (
+	CaptureScreenshotParams struct {
+		Context string           `json:"context"`
+		Origin  string           `json:"origin,omitzero"`
+		Clip    BoxClipRectangle `json:"clip,omitzero"`
+	}
+	BoxClipRectangle struct {
+		Type   string  `json:"type"`
+		X      float64 `json:"x"`
+		Y      float64 `json:"y"`
+		Width  float64 `json:"width"`
+		Height float64 `json:"height"`
+	}
+	CloseParams struct {
+		Context      string `json:"context"`
+		PromptUnload bool   `json:"promptUnload,omitzero"`
+	}
+	CreateParams struct {
+		Type             string `json:"type"`
+		Background       bool   `json:"background"`
+		UserContext      string `json:"userContext,omitzero"`
+		ReferenceContext string `json:"referenceContext,omitzero"`
+	}
+	GetTreeParams struct {
+		MaxDepth *int `json:"maxDepth,omitzero"`
+	}
+	HandleUserPromptParams struct {
+		Context  string  `json:"context"`
+		Accept   bool    `json:"accept"`
+		UserText *string `json:"userText,omitzero"`
+	}
+	LocateNodesParams struct {
+		Context string         `json:"context"`
+		Locator ContextLocator `json:"locator"`
+	}
+	ContextLocator struct {
+		Type  string    `json:"type"`
+		Value InContext `json:"value"`
+	}
+	NavigateParams struct {
+		Context string `json:"context"`
+		URL     string `json:"url"`
+		Wait    string `json:"wait"`
+	}
+	PrintParams struct {
+		Context    string `json:"context"`
+		Background bool   `json:"background"`
+	}
+	ReloadParams struct {
+		Context string `json:"context"`
+		Wait    string `json:"wait"`
+	}
+	TraverseHistoryParams struct {
+		Context string `json:"context"`
+		Delta   int    `json:"delta"`
+	}
+	Picture struct{ Data []byte }
+)

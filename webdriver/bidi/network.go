@@ -95,3 +95,56 @@ func (h Headers) Get(name string) string {
 	}
 	return ""
 }
+
+// The commands of the network module.
+const (
+	AddIntercept     Command[AddInterceptParams, Intercept]                      = "network.addIntercept"
+	RemoveIntercept  Command[Intercept, Empty]                                   = "network.removeIntercept"
+	ContinueRequest  Command[HeldRequest, Empty]                                 = "network.continueRequest"
+	FailRequest      Command[HeldRequest, Empty]                                 = "network.failRequest"
+	ContinueWithAuth Command[ContinueWithAuthParams, Empty]                      = "network.continueWithAuth"
+	ProvideResponse  Command[ProvideResponseParams, Empty]                       = "network.provideResponse"
+	AddDataCollector Command[AddDataCollectorParams, struct{ Collector string }] = "network.addDataCollector"
+	GetData          Command[DataParams, struct{ Bytes BytesValue }]             = "network.getData"
+	DisownData       Command[DataParams, Empty]                                  = "network.disownData"
+)
+
+// Their parameters and results.
+type (
+	AddInterceptParams struct {
+		Phases   []string `json:"phases"`
+		Contexts []string `json:"contexts,omitzero"`
+	}
+	Intercept struct {
+		Intercept string `json:"intercept"`
+	}
+	HeldRequest struct {
+		Request string `json:"request"`
+	}
+	ContinueWithAuthParams struct {
+		Request     string          `json:"request"`
+		Action      string          `json:"action"`
+		Credentials AuthCredentials `json:"credentials,omitzero"`
+	}
+	AuthCredentials struct {
+		Type     string `json:"type"`
+		Username string `json:"username"`
+		Password string `json:"password"`
+	}
+	ProvideResponseParams struct {
+		Request      string     `json:"request"`
+		StatusCode   int        `json:"statusCode"`
+		ReasonPhrase string     `json:"reasonPhrase"`
+		Headers      Headers    `json:"headers"`
+		Body         BytesValue `json:"body"`
+	}
+	AddDataCollectorParams struct {
+		DataTypes          []string `json:"dataTypes"`
+		MaxEncodedDataSize int      `json:"maxEncodedDataSize"`
+	}
+	DataParams struct {
+		Request   string `json:"request"`
+		DataType  string `json:"dataType"`
+		Collector string `json:"collector,omitzero"`
+	}
+)

@@ -83,3 +83,48 @@ type RealmInfo struct {
 	Type    string `json:"type"`
 	Sandbox string `json:"sandbox"`
 }
+
+// The commands of the script module.
+const (
+	AddPreloadScript    Command[AddPreloadScriptParams, PreloadScript] = "script.addPreloadScript"
+	RemovePreloadScript Command[PreloadScript, Empty]                  = "script.removePreloadScript"
+	CallFunction        Command[CallFunctionParams, EvaluateResult]    = "script.callFunction"
+	Evaluate            Command[EvaluateParams, EvaluateResult]        = "script.evaluate"
+)
+
+// Their parameters and results.
+type (
+	AddPreloadScriptParams struct {
+		FunctionDeclaration string         `json:"functionDeclaration"`
+		Arguments           []ChannelValue `json:"arguments,omitzero"`
+		Contexts            []string       `json:"contexts,omitzero"`
+		Sandbox             string         `json:"sandbox,omitzero"`
+	}
+	ChannelValue struct {
+		Type  string            `json:"type"`
+		Value ChannelProperties `json:"value"`
+	}
+	ChannelProperties struct {
+		Channel string `json:"channel"`
+	}
+	PreloadScript struct {
+		Script string `json:"script"`
+	}
+	CallFunctionParams struct {
+		FunctionDeclaration string          `json:"functionDeclaration"`
+		This                SharedReference `json:"this,omitzero"`
+		Arguments           []any           `json:"arguments,omitzero"`
+		Target              Target          `json:"target"`
+		AwaitPromise        bool            `json:"awaitPromise"`
+		UserActivation      bool            `json:"userActivation,omitzero"`
+	}
+	EvaluateParams struct {
+		Expression   string `json:"expression"`
+		Target       Target `json:"target"`
+		AwaitPromise bool   `json:"awaitPromise"`
+	}
+	Target struct {
+		Context string `json:"context"`
+		Sandbox string `json:"sandbox,omitzero"`
+	}
+)
