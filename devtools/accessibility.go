@@ -101,7 +101,7 @@ func AuditAccessibility(ctx context.Context, scope *webdriver.Element, skip int)
 		}
 		Undecided map[string]int
 	}
-	if err := a.sandboxes[0].Call(ctx, accessibilityScript.Func("judge").Slow(), &judged, partials[1:], maxNodesPerRule); err != nil {
+	if err := a.sandboxes[0].Call(ctx, judgeFunc, &judged, partials[1:], maxNodesPerRule); err != nil {
 		return Accessibility{}, err
 	}
 	found.Undecided = judged.Undecided

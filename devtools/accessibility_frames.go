@@ -46,7 +46,7 @@ type axeSandbox struct {
 
 // describe takes the indexes by which the sandbox knows elements.
 func (s *axeSandbox) describe(ctx context.Context, indexes ...int) ([]webdriver.State, error) {
-	return s.States(ctx, accessibilityScript.Func("elements"), indexes)
+	return s.States(ctx, auditedElementsFunc, indexes)
 }
 
 type auditedDocument struct {
@@ -74,7 +74,7 @@ type innerFrame struct {
 
 // examineScope loads axe-core in the scope's frame.
 func (a *accessibilityAudit) examineScope(ctx context.Context, d *auditedDocument, scope *webdriver.Element, inherited json.RawMessage, skip int) error {
-	frame, err := scope.Call(ctx, accessibilityScript.Func("begin").Slow(), &d.elements)
+	frame, err := scope.Call(ctx, beginAuditFunc, &d.elements)
 	if err != nil {
 		return err
 	}
@@ -97,7 +97,7 @@ func (a *accessibilityAudit) examine(ctx context.Context, d *auditedDocument, s 
 		Root      int
 		Frames    []*innerFrame // nil for one outside the part
 	}
-	if err := s.Call(ctx, accessibilityScript.Func("examine").Slow(), &examined, s.number, inherited, skip, count); err != nil {
+	if err := s.Call(ctx, examineFunc, &examined, s.number, inherited, skip, count); err != nil {
 		return err
 	}
 	d.partial, d.children = examined.Partial, make([]auditedDocument, len(examined.Frames))
@@ -157,7 +157,7 @@ func (a *accessibilityAudit) examineFrame(ctx context.Context, d *auditedDocumen
 	needsOwnSandbox := true
 	if err == nil && inner.IsReadable {
 		// Firefox gives a closed shadow root only to its own frame.
-		err = frame.Call(ctx, closedRootsScript.Func("hasClosedRoots").Slow(), &needsOwnSandbox)
+		err = frame.Call(ctx, hasClosedRootsFunc, &needsOwnSandbox)
 	}
 	if err != nil {
 		return err
@@ -165,7 +165,7 @@ func (a *accessibilityAudit) examineFrame(ctx context.Context, d *auditedDocumen
 	if needsOwnSandbox {
 		return a.examineScope(ctx, d, frame.Page(), inner.Context, 0)
 	}
-	if err := s.Call(ctx, accessibilityScript.Func("beginFrame").Slow(), &d.elements, inner.Index); err != nil {
+	if err := s.Call(ctx, beginFrameAuditFunc, &d.elements, inner.Index); err != nil {
 		return err
 	}
 	return a.examine(ctx, d, s, inner.Context, 0)
@@ -199,7 +199,7 @@ func (a *accessibilityAudit) admit(d *auditedDocument, skip int) (count int, err
 func (a *accessibilityAudit) end(ctx context.Context) {
 	var calls sync.WaitGroup
 	for _, s := range a.sandboxes {
-		calls.Go(func() { _ = s.Call(ctx, accessibilityScript.Func("end"), nil) })
+		calls.Go(func() { _ = s.Call(ctx, endAuditFunc, nil) })
 	}
 	calls.Wait()
 }

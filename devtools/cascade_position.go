@@ -67,7 +67,7 @@ func (l *locator) placeInSheet(ctx context.Context, frame *webdriver.Frame, sour
 		for i, rule := range group {
 			fingerprints[i] = rule.Fingerprint
 		}
-		if err := frame.Call(ctx, cssScript.Func("locate").Slow(), &positions, text, fingerprints); err != nil {
+		if err := frame.Call(ctx, locateRulesFunc, &positions, text, fingerprints); err != nil {
 			return err
 		}
 	}

@@ -28,7 +28,7 @@ func ComputedStyle(ctx context.Context, element *webdriver.Element, properties .
 	if len(properties) == 0 {
 		properties = DefaultProperties
 	}
-	_, err = element.Call(ctx, cssScript.Func("computed"), &values, properties)
+	_, err = element.Call(ctx, computedFunc, &values, properties)
 	return values, err
 }
 
@@ -37,7 +37,7 @@ func ComputedStyle(ctx context.Context, element *webdriver.Element, properties .
 // first element that it is set on. One that is in force nowhere is left out.
 func (r *Recorder) Variables(ctx context.Context, frame *webdriver.Frame, prefix string) (values map[string]string, unread []string, err error) {
 	prefix = "--" + strings.TrimPrefix(strings.TrimPrefix(prefix, "-"), "-")
-	found, err := analyse[map[string]string](ctx, r, frame.Page(), "variables", prefix)
+	found, err := analyse[map[string]string](ctx, r, frame.Page(), variablesFunc, prefix)
 	return found.Result, found.Unread, err
 }
 
@@ -53,10 +53,10 @@ type analysis[T any] struct {
 }
 
 // analyse calls such a function, and supplies the sheets that the page may not read itself.
-func analyse[T any](ctx context.Context, r *Recorder, element *webdriver.Element, function string, args ...any) (found analysis[T], err error) {
+func analyse[T any](ctx context.Context, r *Recorder, element *webdriver.Element, fn webdriver.Func, args ...any) (found analysis[T], err error) {
 	for round := 0; ; round++ {
 		found = analysis[T]{}
-		found.frame, err = element.Call(ctx, cssScript.Func(function).Slow(), &found, args...)
+		found.frame, err = element.Call(ctx, fn, &found, args...)
 		if err != nil || len(found.Needed) == 0 {
 			return found, err
 		}
@@ -67,7 +67,7 @@ func analyse[T any](ctx context.Context, r *Recorder, element *webdriver.Element
 		if round < maxSheetRounds {
 			r.readSheets(ctx, found.frame.Tab(), texts)
 		}
-		if err := found.frame.Call(ctx, cssScript.Func("supply").Slow(), nil, texts); err != nil {
+		if err := found.frame.Call(ctx, supplyFunc, nil, texts); err != nil {
 			return found, err
 		}
 	}

@@ -35,6 +35,6 @@ type ElementInfo struct {
 
 // Inspect describes an element without scrolling to it.
 func Inspect(ctx context.Context, element *webdriver.Element) (info ElementInfo, err error) {
-	_, err = element.Call(ctx, cssScript.Func("info"), &info)
+	_, err = element.Call(ctx, infoFunc, &info)
 	return info, err
 }

@@ -52,7 +52,7 @@ type Cause struct {
 // Explain says why an element is invisible or cannot be clicked, and which rules
 // give it the named properties. It leaves the page as it was.
 func (r *Recorder) Explain(ctx context.Context, element *webdriver.Element, properties ...string) (Explanation, error) {
-	found, err := analyse[Explanation](ctx, r, element, "explain", append([]string{}, properties...))
+	found, err := analyse[Explanation](ctx, r, element, explainFunc, append([]string{}, properties...))
 	if err != nil {
 		return Explanation{}, err
 	}

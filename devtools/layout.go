@@ -63,7 +63,7 @@ func (r *Recorder) CheckLayout(ctx context.Context, tab *webdriver.Tab, widths .
 		}
 	}
 	var before pageView
-	if err := tab.Call(ctx, cssScript.Func("view"), &before); err != nil {
+	if err := tab.Call(ctx, viewFunc, &before); err != nil {
 		return nil, err
 	}
 	size, resized := before.Size, false
@@ -90,7 +90,7 @@ func (r *Recorder) CheckLayout(ctx context.Context, tab *webdriver.Tab, widths .
 }
 
 func (r *Recorder) layout(ctx context.Context, tab *webdriver.Tab) (Layout, error) {
-	found, err := analyse[Layout](ctx, r, tab.Page(), "layoutFaults")
+	found, err := analyse[Layout](ctx, r, tab.Page(), layoutFaultsFunc)
 	if err != nil {
 		return Layout{}, err
 	}
@@ -118,7 +118,7 @@ func (v pageView) restore(ctx context.Context, tab *webdriver.Tab) error {
 			return err
 		}
 	}
-	return tab.Call(ctx, cssScript.Func("scrollBack").Slow(), nil, v.Scroll)
+	return tab.Call(ctx, scrollBackFunc, nil, v.Scroll)
 }
 
 // followWindow lets a person's page resize with its window again, unless it had
@@ -128,7 +128,7 @@ func (v pageView) followWindow(ctx context.Context, tab *webdriver.Tab) error {
 		return err
 	}
 	var now pageView
-	if err := tab.Call(ctx, cssScript.Func("view"), &now); err != nil || now.Size == v.Size {
+	if err := tab.Call(ctx, viewFunc, &now); err != nil || now.Size == v.Size {
 		return err
 	}
 	return tab.SetViewport(ctx, v.Size)

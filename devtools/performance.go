@@ -59,6 +59,6 @@ type ResourceTiming struct {
 
 // MeasurePerformance reads what Firefox has measured of a frame's document so far.
 func MeasurePerformance(ctx context.Context, frame *webdriver.Frame, withResources bool) (p Performance, err error) {
-	err = frame.Call(ctx, performanceScript.Func("measure"), &p, withResources)
+	err = frame.Call(ctx, measureFunc, &p, withResources)
 	return p, err
 }

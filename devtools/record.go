@@ -87,7 +87,7 @@ func Record(ctx context.Context, b *webdriver.Browser, o Options) (*Recorder, er
 	steps, ctx := errgroup.WithContext(ctx)
 	steps.Go(func() error { return b.CaptureLogs(ctx, true) })
 	if b.InspectorError() != nil {
-		steps.Go(func() error { return b.Preload(ctx, observerScript.Func("observe")) })
+		steps.Go(func() error { return b.Preload(ctx, observeFunc) })
 	}
 	steps.Go(func() error { return r.collectBodies(ctx) })
 	if err := steps.Wait(); err != nil {

@@ -39,7 +39,7 @@ type StorageEntry struct {
 // key. It gives 10 of each object store and cache, or 1,000 if key names it.
 func ReadStorage(ctx context.Context, frame *webdriver.Frame, kind StorageKind, key string) (entries []StorageEntry, err error) {
 	if kind != LocalStorage && kind != SessionStorage {
-		err = callStorage(ctx, frame, "read", &entries, kind, key)
+		err = callStorage(ctx, frame, readStorageFunc, &entries, kind, key)
 		return entries, err
 	}
 	all, err := frame.Storage(ctx, webdriver.StorageArea(kind))
@@ -55,7 +55,7 @@ func ReadStorage(ctx context.Context, frame *webdriver.Frame, kind StorageKind, 
 // Object stores are emptied rather than deleted, and service workers are unregistered.
 func ClearStorage(ctx context.Context, frame *webdriver.Frame, kind StorageKind, key string) (removed int, err error) {
 	if kind != LocalStorage && kind != SessionStorage {
-		err = callStorage(ctx, frame, "clear", &removed, kind, key)
+		err = callStorage(ctx, frame, clearStorageFunc, &removed, kind, key)
 		return removed, err
 	}
 	entries, err := ReadStorage(ctx, frame, kind, key)
@@ -65,9 +65,9 @@ func ClearStorage(ctx context.Context, frame *webdriver.Frame, kind StorageKind,
 	return len(entries), frame.ClearStorage(ctx, webdriver.StorageArea(kind), key)
 }
 
-func callStorage(ctx context.Context, frame *webdriver.Frame, name string, result any, kind StorageKind, key string) error {
+func callStorage(ctx context.Context, frame *webdriver.Frame, fn webdriver.Func, result any, kind StorageKind, key string) error {
 	if !slices.Contains([]StorageKind{IndexedDB, CacheStorage, ServiceWorkers}, kind) {
 		return &webdriver.Error{Kind: webdriver.ErrInvalid, Message: fmt.Sprintf("There is no storage of kind %q", kind)}
 	}
-	return frame.Call(ctx, storageScript.Func(name), result, kind, key)
+	return frame.Call(ctx, fn, result, kind, key)
 }

@@ -21,7 +21,7 @@ func (l *locator) symptom() Finding {
 		Blank   bool
 	}
 	switch {
-	case l.tab.Dialog() != nil || l.tab.Call(ctx, symptomsScript.Func("symptoms"), &seen) != nil:
+	case l.tab.Dialog() != nil || l.tab.Call(ctx, symptomsFunc, &seen) != nil:
 	case seen.Overlay != "":
 		return Finding{Kind: ErrorOverlay, Count: 1, Text: "The dev server shows an error overlay: " + l.recorder.showStart(seen.Overlay, maxFindingText)}
 	case seen.Blank:

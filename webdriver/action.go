@@ -40,6 +40,9 @@ type Outcome struct {
 	Closed bool
 }
 
+// actionKey finds the action that a page call belongs to.
+type actionKey struct{}
+
 // action is one action under way.
 type action struct {
 	tab       *Tab
@@ -47,7 +50,7 @@ type action struct {
 	startTime time.Time
 	startURL  string
 	interrupt context.CancelCauseFunc
-	// acted is set just before the first effect. An interruption after that is an outcome, not a failure.
+	// acted is set by the first input, navigation or [Script.Effect]. An interruption after that is an outcome, not a failure.
 	acted             bool
 	target            string
 	watched           []*Frame
@@ -90,7 +93,7 @@ func (t *Tab) resumedAction() *action {
 }
 
 func (t *Tab) run(ctx context.Context, a *action, effect func(context.Context, *action) error) (Outcome, error) {
-	ctx, a.interrupt = until(ctx, t.life)
+	ctx, a.interrupt = until(context.WithValue(ctx, actionKey{}, a), t.life)
 	a.startTime = time.Now()
 	t.owner.locked(func() { t.action, t.interrupted, t.lastUsed = a, nil, a.startTime })
 	defer t.owner.locked(func() {
@@ -130,7 +133,7 @@ func (a *action) watchTop(ctx context.Context, frame *Frame) error {
 		}
 		a.watched = append(a.watched, f)
 		if f != frame {
-			return f.Call(ctx, core.Func("watch"), nil, nil, a.began)
+			return f.Call(ctx, watchFunc, nil, nil, a.began)
 		}
 	}
 	return nil

@@ -170,7 +170,7 @@ func (b *Browser) setUp(ctx context.Context) error {
 		}
 		return b.readTree(ctx)
 	})
-	steps.Go(func() error { return b.Preload(ctx, intentsScript.Func("announce")) })
+	steps.Go(func() error { return b.Preload(ctx, announceFunc) })
 	if b.Info().Attached {
 		return steps.Wait()
 	}

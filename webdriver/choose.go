@@ -29,7 +29,7 @@ func (f *filling) expectChoice(choice string) {
 		f.shown = choice
 	}
 	f.check = func(ctx context.Context) error {
-		_, err := f.Call(ctx, core.Func("chosen"), nil, choice)
+		_, err := f.Call(ctx, chosenFunc, nil, choice)
 		return err
 	}
 }
@@ -37,20 +37,20 @@ func (f *filling) expectChoice(choice string) {
 func (f *filling) selectNative(ctx context.Context) error {
 	var indexes []int
 	err := f.retry(ctx, func(int) error {
-		_, err := f.Call(ctx, core.Func("planChoice"), &indexes, f.value)
+		_, err := f.Call(ctx, planChoiceFunc, &indexes, f.value)
 		return err
 	})
 	if err != nil {
 		return err
 	}
 	var choice string
-	err = f.apply(ctx, "chooseOption", &choice, indexes, f.mode != replacing)
+	err = f.apply(ctx, chooseOptionFunc, &choice, indexes, f.mode != replacing)
 	f.expectChoice(choice)
 	return err
 }
 
 func (f *filling) pickFromList(ctx context.Context) error {
-	found, err := read[offer](ctx, f.Element, core.Func("optionFor"), f.value)
+	found, err := read[offer](ctx, f.Element, optionForFunc, f.value)
 	if err != nil {
 		return err
 	}
@@ -75,7 +75,7 @@ func (f *filling) pickFromCombobox(ctx context.Context) error {
 	if f.value == "" && f.TakesText {
 		return f.enter(ctx, "")
 	}
-	wasShown, err := read[bool](ctx, f.Element, core.Func("beginChoosing"), f.value)
+	wasShown, err := read[bool](ctx, f.Element, beginChoosingFunc, f.value)
 	if err != nil {
 		return err
 	}
@@ -96,14 +96,14 @@ func (f *filling) searchAndPick(ctx context.Context) error {
 		return cmp.Or(f.closeList(ctx), f.noSuchOption(found.Offered))
 	}
 	// Leaving the field shows whether the widget keeps free text.
-	if err := cmp.Or(f.apply(ctx, "leave", nil), pause(ctx, 10*quietPeriod)); err != nil {
+	if err := cmp.Or(f.apply(ctx, leaveFunc, nil), pause(ctx, 10*quietPeriod)); err != nil {
 		return err
 	}
 	if err := f.check(ctx); !errors.Is(err, ErrInvalid) {
 		f.note = freeText
-		return cmp.Or(err, f.apply(ctx, "focus", nil, f.action.began)) // Enter may follow
+		return cmp.Or(err, f.apply(ctx, focusFunc, nil, f.action.began)) // Enter may follow
 	}
-	if isTag, err := read[bool](ctx, f.Element, core.Func("keptAsTag"), f.value); err != nil || (isTag && found.Offered == "") {
+	if isTag, err := read[bool](ctx, f.Element, keptAsTagFunc, f.value); err != nil || (isTag && found.Offered == "") {
 		f.expectChoice(f.value)
 		f.note = freeText
 		return err
@@ -129,7 +129,7 @@ func (f *filling) closeList(ctx context.Context) error {
 	}
 	// Escape is the last resort: a dialog around the field might take it.
 	var left bool
-	err := f.apply(ctx, "leave", &left)
+	err := f.apply(ctx, leaveFunc, &left)
 	if err == nil && !left {
 		err = f.press(ctx, keyEscape)
 	}
@@ -144,7 +144,7 @@ func (f *filling) listOptions(ctx context.Context, offered string) error {
 	if err := cmp.Or(f.openList(ctx), pause(ctx, 10*quietPeriod)); err != nil {
 		return err
 	}
-	all, err := read[offer](ctx, f.Element, core.Func("optionFor"), f.value)
+	all, err := read[offer](ctx, f.Element, optionForFunc, f.value)
 	return cmp.Or(err, f.closeList(ctx), f.noSuchOption(all.Offered))
 }
 
@@ -181,7 +181,7 @@ func (f *filling) search(ctx context.Context) (offer, error) {
 		return offer{}, err
 	}
 	var searchBox string
-	if _, err := f.Call(ctx, core.Func("searchBoxOf"), &searchBox); err != nil {
+	if _, err := f.Call(ctx, searchBoxOfFunc, &searchBox); err != nil {
 		return offer{}, err
 	}
 	if searchBox != "" {
@@ -195,14 +195,14 @@ func (f *filling) search(ctx context.Context) (offer, error) {
 	if err != nil || found.Ref != "" || searchBox != "" {
 		return found, err
 	}
-	return read[offer](ctx, f.Element, core.Func("seekOption"), f.value)
+	return read[offer](ctx, f.Element, seekOptionFunc, f.value)
 }
 
 func (f *filling) awaitOption(ctx context.Context, name string) (offer, error) {
 	b, t := f.in.browser(), f.in.tab
 	start := time.Now()
 	for attempt := 0; ; attempt++ {
-		found, err := read[offer](ctx, f.Element, core.Func("optionFor"), name)
+		found, err := read[offer](ctx, f.Element, optionForFunc, name)
 		var loading bool
 		b.locked(func() { loading = t.traffic.awaits(f.action.began) })
 		waited := time.Since(start)

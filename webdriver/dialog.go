@@ -58,7 +58,7 @@ func (t *Tab) answerDialog(ctx context.Context, accept bool, text *string) (Outc
 		params["userText"] = *text
 	}
 	return t.run(ctx, t.resumedAction(), func(ctx context.Context, a *action) error {
-		_ = t.Call(ctx, core.Func("watch"), nil, nil, a.began) // without it, the changes only go untold
+		_ = t.Call(ctx, watchFunc, nil, nil, a.began) // without it, the changes only go untold
 		a.target, a.acted = dialog.String(), true
 		err := t.owner.Command(ctx, "browsingContext.handleUserPrompt", params, nil)
 		isGone := errors.Is(err, bidi.NoSuchAlert) || errors.Is(err, bidi.NoSuchFrame)
@@ -79,7 +79,7 @@ func (t *Tab) answerDialog(ctx context.Context, accept bool, text *string) (Outc
 func (t *Tab) awaitNextDialog(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, patienceForDialog)
 	defer cancel()
-	_ = t.Call(ctx, core.Func("timersRun"), nil) // settling meets any failure again
+	_ = t.Call(ctx, timersRunFunc, nil) // settling meets any failure again
 }
 
 func (b *Browser) forgetDialog(dialog *Dialog) {

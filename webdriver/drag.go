@@ -42,11 +42,11 @@ func (e *Element) DragTo(ctx context.Context, destination *Element) (Outcome, er
 
 // carry moves an element that the pointer holds.
 func (e *Element) carry(ctx context.Context, a *action, from aimed, destination *Element, dropTarget target) error {
-	dropped, err := read[bool](ctx, e, core.Func("dragNatively"), map[string]target{"$target": dropTarget}, from.Point)
+	dropped, err := read[bool](ctx, e, dragNativelyFunc, map[string]target{"$target": dropTarget}, from.Point)
 	if dropped || (err != nil && !errors.Is(err, ErrStale)) {
 		return err
 	}
-	to, err := read[Point](ctx, destination, core.Func("dropPoint"), from.Point)
+	to, err := read[Point](ctx, destination, dropPointFunc, from.Point)
 	if err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ func (e *Element) Durable(ctx context.Context) (path Path, err error) {
 	path.Selector = e.selector
 	if e.isRef() {
 		var found Selector
-		if frame, err = e.Call(ctx, durableScript.Func("durable"), &found); err != nil {
+		if frame, err = e.Call(ctx, durableFunc, &found); err != nil {
 			return Path{}, err
 		}
 		path.Selector = found.String()
@@ -37,7 +37,7 @@ func (e *Element) Durable(ctx context.Context) (path Path, err error) {
 	}
 	for ; frame.parent != nil; frame = frame.parent {
 		var found Selector
-		if err := frame.callOnContainer(ctx, durableScript.Func("durable"), &found); err != nil {
+		if err := frame.callOnContainer(ctx, durableFunc, &found); err != nil {
 			return Path{}, err
 		}
 		if found.Kind == "" {
@@ -63,6 +63,6 @@ type Purpose struct {
 
 // FocusedPurpose describes the field that keys would go to.
 func (f *Frame) FocusedPurpose(ctx context.Context) (purpose Purpose, err error) {
-	err = f.Call(ctx, durableScript.Func("focusedPurpose"), &purpose)
+	err = f.Call(ctx, focusedPurposeFunc, &purpose)
 	return purpose, err
 }

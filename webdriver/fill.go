@@ -100,7 +100,7 @@ func (e *Element) planFill(ctx context.Context, a *action, value string, mode fi
 	}
 	f := &filling{action: a, maxTyped: maxTypedWhole, value: strings.ReplaceAll(value, "\r\n", "\n"), mode: mode}
 	err := e.retry(ctx, func(int) (err error) {
-		f.in, err = e.Call(ctx, core.Func("planFill"), &f.fillPlan, a.began, f.value, mode)
+		f.in, err = e.Call(ctx, planFillFunc, &f.fillPlan, a.began, f.value, mode)
 		return err
 	})
 	if err != nil {
@@ -116,7 +116,7 @@ func (f *filling) fill(ctx context.Context) error {
 	case "toggle":
 		return f.toggle(ctx)
 	case "picker":
-		return f.apply(ctx, "setValue", nil, f.value)
+		return f.apply(ctx, setValueFunc, nil, f.value)
 	case "select":
 		return f.selectNative(ctx)
 	case "combobox":
@@ -128,7 +128,7 @@ func (f *filling) fill(ctx context.Context) error {
 	}
 	if f.IsCode {
 		var pasted bool
-		if err := f.apply(ctx, "paste", &pasted, f.value, f.mode == appending); err != nil || pasted {
+		if err := f.apply(ctx, pasteFunc, &pasted, f.value, f.mode == appending); err != nil || pasted {
 			return err
 		}
 	}
@@ -136,7 +136,7 @@ func (f *filling) fill(ctx context.Context) error {
 		return err
 	}
 	// A number is rounded and held to its limits only when its field is left.
-	return unlessGone(f.apply(ctx, "leave", nil, true))
+	return unlessGone(f.apply(ctx, leaveFunc, nil, true))
 }
 
 // commit has a text field that keeps the focus fire its change event. See commit in page/focus.ts.
@@ -145,7 +145,7 @@ func (f *filling) commit(ctx context.Context, mayLeave bool) error {
 		return nil
 	}
 	field := struct{ IsLeft, IsEmptied bool }{IsLeft: true}
-	err := unlessGone(f.apply(ctx, "commit", &field, mayLeave))
+	err := unlessGone(f.apply(ctx, commitFunc, &field, mayLeave))
 	switch {
 	case field.IsEmptied:
 		f.note, f.check = emptiedOnChange, func(context.Context) error { return nil }
@@ -167,15 +167,14 @@ func (f *filling) verify(ctx context.Context) error { return unlessGone(f.check(
 
 func (f *filling) readBack(checked *bool) func(context.Context) error {
 	return func(ctx context.Context) error {
-		_, err := f.Call(ctx, core.Func("readBack"), &f.shown, checked)
+		_, err := f.Call(ctx, readBackFunc, &f.shown, checked)
 		return err
 	}
 }
 
-// apply calls a page function that changes the field.
-func (f *filling) apply(ctx context.Context, name string, result any, args ...any) error {
-	f.action.acted = true
-	_, err := f.Call(ctx, core.Func(name), result, args...)
+// apply calls a page function on the field.
+func (f *filling) apply(ctx context.Context, fn Func, result any, args ...any) error {
+	_, err := f.Call(ctx, fn, result, args...)
 	return err
 }
 
@@ -199,12 +198,12 @@ func (f *filling) enter(ctx context.Context, text string) error {
 	b := f.in.browser()
 	b.locked(func() { id = b.tick() })
 	err := f.retry(ctx, func(int) error {
-		_, err := f.Call(ctx, core.Func("selectContents"), nil, f.mode == appending, id, keys)
+		_, err := f.Call(ctx, selectContentsFunc, nil, f.mode == appending, id, keys)
 		return err
 	})
 	if err != nil {
 		if ctx.Err() != nil {
-			go f.in.tellTyping("endTyping", id)
+			go f.in.tellTyping(endTypingFunc, id)
 		}
 		return err
 	}
@@ -221,7 +220,7 @@ func (f *filling) enter(ctx context.Context, text string) error {
 			}
 		}
 		if inserted != "" {
-			if err := f.apply(ctx, "insert", nil, inserted); err != nil {
+			if err := f.apply(ctx, insertFunc, nil, inserted); err != nil {
 				return err
 			}
 		}
@@ -229,8 +228,7 @@ func (f *filling) enter(ctx context.Context, text string) error {
 		case typed == "":
 			return nil
 		case f.Purpose.IsSecret:
-			f.action.acted = true
-			return f.in.Call(ctx, core.Func("typeSecret"), nil, id, typed)
+			return f.in.Call(ctx, typeSecretFunc, nil, id, typed)
 		}
 		return f.press(ctx, strings.Split(typed, "")...)
 	})
@@ -277,7 +275,7 @@ func (f *filling) slide(ctx context.Context) error {
 	if _, err := f.focus(ctx, f.action); err != nil {
 		return err
 	}
-	now, err := read[float64](ctx, f.Element, core.Func("sliderValue"))
+	now, err := read[float64](ctx, f.Element, sliderValueFunc)
 	key, direction := keyRight, 1.0
 	if wanted < now {
 		key, direction = keyLeft, -1
@@ -288,7 +286,7 @@ func (f *filling) slide(ctx context.Context) error {
 		if err := f.press(ctx, slices.Repeat([]string{key}, presses)...); err != nil {
 			return err
 		}
-		if now, err = read[float64](ctx, f.Element, core.Func("sliderValueAfter"), before); now == before {
+		if now, err = read[float64](ctx, f.Element, sliderValueAfterFunc, before); now == before {
 			break
 		}
 		left -= presses

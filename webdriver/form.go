@@ -85,7 +85,7 @@ func (f *Frame) FillForm(ctx context.Context, fields []Field, submit string) (re
 // finishForm does for the last field what moving on did for the others. One field alone may be a palette, which must stay open.
 func (f *filling) finishForm(ctx context.Context, submits, hasOthers bool) error {
 	if submits {
-		return unlessGone(f.apply(ctx, "leave", nil)) // as the click would
+		return unlessGone(f.apply(ctx, leaveFunc, nil)) // as the click would
 	}
 	return f.commit(ctx, hasOthers)
 }

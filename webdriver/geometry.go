@@ -23,15 +23,15 @@ type Metrics struct {
 
 // Metrics measures the frame.
 func (f *Frame) Metrics(ctx context.Context) (m Metrics, err error) {
-	err = f.Call(ctx, core.Func("metrics"), &m)
+	err = f.Call(ctx, metricsFunc, &m)
 	return m, err
 }
 
 // Box scrolls the element into view, and returns its box on the tab's page.
 func (e *Element) Box(ctx context.Context) (box Rect, err error) {
-	frame, err := e.Call(ctx, core.Func("boxOf"), &box)
+	frame, err := e.Call(ctx, boxOfFunc, &box)
 	for ; err == nil && frame.parent != nil; frame = frame.parent {
-		err = frame.callOnContainer(ctx, core.Func("boxThroughFrame"), &box, box)
+		err = frame.callOnContainer(ctx, boxThroughFrameFunc, &box, box)
 	}
 	if err != nil {
 		return box, e.named(err)
@@ -53,7 +53,7 @@ func (f *Frame) ControlBoxes(ctx context.Context) ([]ControlBox, error) {
 		Controls []ControlBox
 		Frames   []Rect
 	}
-	windows, err := f.call(ctx, core.Func("controlBoxes").Slow(), &found)
+	windows, err := f.call(ctx, controlBoxesFunc, &found)
 	for i, window := range windows {
 		child, area := f.childOf(window), found.Frames[i]
 		if child == nil {

@@ -67,7 +67,7 @@ func (e *Element) focus(ctx context.Context, a *action) (*Frame, error) {
 	err := e.retry(ctx, func(int) (err error) {
 		for at := e; at != nil; {
 			var windows []bidi.RemoteValue
-			if frame, windows, err = at.call(ctx, core.Func("focus"), &a.target, a.began); err != nil {
+			if frame, windows, err = at.call(ctx, focusFunc, &a.target, a.began); err != nil {
 				return err
 			}
 			if at = nil; len(windows) > 0 && frame.childOf(windows[0]) != nil {

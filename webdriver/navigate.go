@@ -131,7 +131,7 @@ func (t *Tab) requestLoad(ctx context.Context, a *action, method string, params 
 func (t *Tab) traverse(ctx context.Context, a *action, delta int, which string) error {
 	t.allowDownloadOf("")
 	var before string
-	if err := t.Call(ctx, core.Func("historyEntry"), &before, a.began); errors.Is(err, ErrStuck) {
+	if err := t.Call(ctx, historyEntryFunc, &before, a.began); errors.Is(err, ErrStuck) {
 		return err
 	}
 	a.acted = true
@@ -142,7 +142,7 @@ func (t *Tab) traverse(ctx context.Context, a *action, delta int, which string) 
 	// A move within one document raises no event, so the page is asked.
 	for attempt, deadline := 0, time.Now().Add(patienceForHistory); err == nil && time.Now().Before(deadline); attempt++ {
 		var now string
-		if guarded(t.owner, &t.navigation).started > a.began || t.Call(ctx, core.Func("historyEntry"), &now, a.began) != nil || now != before {
+		if guarded(t.owner, &t.navigation).started > a.began || t.Call(ctx, historyEntryFunc, &now, a.began) != nil || now != before {
 			break
 		}
 		err = pause(ctx, backoff(attempt))

@@ -46,12 +46,12 @@ type aimed struct {
 // aim finds a point at which nothing, in any frame on the way, covers the element.
 func (e *Element) aim(ctx context.Context, a *action, attempt int, press bool, offset *Point) (at aimed, err error) {
 	options := map[string]any{"action": a.began, "attempt": attempt, "press": press, "offset": offset}
-	if at.frame, err = e.Call(ctx, core.Func("aim"), &at, options); err != nil {
+	if at.frame, err = e.Call(ctx, aimFunc, &at, options); err != nil {
 		return at, err
 	}
 	point := at.Point
 	for inner := at.frame; inner.parent != nil; inner = inner.parent {
-		if err := inner.callOnContainer(ctx, core.Func("aimThroughFrame"), &point, point, attempt); err != nil {
+		if err := inner.callOnContainer(ctx, aimThroughFrameFunc, &point, point, attempt); err != nil {
 			return at, e.named(err)
 		}
 	}
@@ -96,7 +96,7 @@ func (e *Element) click(ctx context.Context, a *action, o ClickOptions) (target 
 			return err
 		}
 		// Only a press that the page's guard swallowed is tried again.
-		if err := at.frame.Call(ctx, core.Func("missed"), nil); errors.Is(err, ErrNotActionable) {
+		if err := at.frame.Call(ctx, missedFunc, nil); errors.Is(err, ErrNotActionable) {
 			a.acted = actedBefore
 			return e.named(err)
 		} else if errors.Is(err, ErrStuck) {

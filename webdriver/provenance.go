@@ -15,7 +15,7 @@ func OriginOf(address string) string { return originOf(parseAddress(address)) }
 
 // Origin asks for the origin of the frame's document, which its URL does not tell if it is sandboxed or about:blank.
 func (f *Frame) Origin(ctx context.Context) (origin string, err error) {
-	err = f.Call(WithWitness(ctx, func(from, _ string) { origin = from }), core.Func("location"), nil)
+	err = f.Call(WithWitness(ctx, func(from, _ string) { origin = from }), locationFunc, nil)
 	return origin, err
 }
 

@@ -14,13 +14,13 @@ type Location struct {
 
 // Location asks the page for its URL and title.
 func (f *Frame) Location(ctx context.Context) (at Location, err error) {
-	err = f.Call(ctx, core.Func("location"), &at)
+	err = f.Call(ctx, locationFunc, &at)
 	return at, err
 }
 
 // Source returns the HTML of the DOM as it is now.
 func (f *Frame) Source(ctx context.Context) (html string, err error) {
-	err = f.Call(ctx, core.Func("source").Slow(), &html)
+	err = f.Call(ctx, sourceFunc, &html)
 	return html, err
 }
 
@@ -33,18 +33,18 @@ func read[T any](ctx context.Context, e *Element, fn Func, args ...any) (T, erro
 
 // Text returns the visible text, a line for each block.
 func (e *Element) Text(ctx context.Context) (string, error) {
-	return read[string](ctx, e, core.Func("text").Slow())
+	return read[string](ctx, e, textFunc)
 }
 
 // RenderedHTML returns a document that has only what is visible, with shadow content and absolute URLs.
 func (e *Element) RenderedHTML(ctx context.Context) (string, error) {
-	return read[string](ctx, e, core.Func("html").Slow())
+	return read[string](ctx, e, htmlFunc)
 }
 
 // Attribute returns an attribute as Selenium does: "value" is the live value,
 // "href" and "src" are absolute, a boolean that is set is "true", and one that is absent is "".
 func (e *Element) Attribute(ctx context.Context, name string) (string, error) {
-	return read[string](ctx, e, core.Func("attribute"), name)
+	return read[string](ctx, e, attributeFunc, name)
 }
 
 // State is an element at one moment.
@@ -58,7 +58,7 @@ type State struct {
 
 // State looks the element up, without waiting for it.
 func (e *Element) State(ctx context.Context) (State, error) {
-	return read[State](ctx, e, core.Func("state"))
+	return read[State](ctx, e, stateFunc)
 }
 
 // States runs fn, which returns core.handOver(elements), and describes those. They may be in any frame that this one can read.
@@ -76,7 +76,7 @@ func (f *Frame) States(ctx context.Context, fn Func, args ...any) ([]State, erro
 			nodes = append(nodes, bidi.SharedReference{SharedID: references[0].SharedID})
 		}
 		var own []State
-		err = owner.Call(ctx, core.Func("states").withNodes(nodes...), &own)
+		err = owner.Call(ctx, statesFunc.withNodes(nodes...), &own)
 		found = append(found, own...)
 	}
 	if err != nil {
@@ -93,7 +93,7 @@ func (f *Frame) States(ctx context.Context, fn Func, args ...any) ([]State, erro
 func (e *Element) Frame(ctx context.Context) (*Frame, error) {
 	var inner *Frame
 	err := e.retry(ctx, func(int) error {
-		outer, windows, err := e.call(ctx, core.Func("frameWindow"), nil)
+		outer, windows, err := e.call(ctx, frameWindowFunc, nil)
 		if err != nil {
 			return err
 		}
@@ -132,7 +132,7 @@ func (e *Element) All(ctx context.Context, limit int) (matches []Summary, total 
 			Elements []Summary
 			Total    int
 		}
-		err := frame.Call(ctx, core.Func("list").Slow(), &found, wanted, limit)
+		err := frame.Call(ctx, listFunc, &found, wanted, limit)
 		if found.Total > 0 || (err != nil && (i == 0 || ctx.Err() != nil)) {
 			return found.Elements, found.Total, e.named(err)
 		}
@@ -142,7 +142,7 @@ func (e *Element) All(ctx context.Context, limit int) (matches []Summary, total 
 
 // Node returns the element's DOM node, for BiDi commands.
 func (e *Element) Node(ctx context.Context) (bidi.SharedReference, error) {
-	_, nodes, err := e.call(ctx, core.Func("node"), nil)
+	_, nodes, err := e.call(ctx, nodeFunc, nil)
 	if err != nil {
 		return bidi.SharedReference{}, err
 	}

@@ -36,11 +36,11 @@ func (t *Tab) Screenshot(ctx context.Context, area *Rect) ([]byte, error) {
 	var stretched bool
 	if m.Viewport.contains(*area) {
 		origin, at = "viewport", Point{X: at.X - m.Viewport.X, Y: at.Y - m.Viewport.Y}
-	} else if err := t.Call(ctx, core.Func("stretchRoot"), &stretched); err != nil {
+	} else if err := t.Call(ctx, stretchRootFunc, &stretched); err != nil {
 		return nil, err
 	}
 	if stretched {
-		defer func() { _ = t.Call(context.WithoutCancel(ctx), core.Func("releaseRoot"), nil) }() // it fails if the page has gone
+		defer func() { _ = t.Call(context.WithoutCancel(ctx), releaseRootFunc, nil) }() // it fails if the page has gone
 	}
 	clip := bidi.Params{"type": "box", "x": at.X, "y": at.Y, "width": area.Width, "height": area.Height}
 	return t.render(ctx, t.slowCommand, capture, bidi.Params{"context": t.id, "origin": origin, "clip": clip})

@@ -32,20 +32,35 @@ func (s *Script) source() string { return strings.Join(s.sources, "\n") }
 // NewScript makes a script from a bundle that assigns its exports to a variable
 // named `exported`. The bundle sees this package's page code as `core`. Each
 // script needs a name of its own. Libraries that it needs may come before it.
-// An export named `reads` lists the functions that have no effect. Only those are
-// run again when they come upon a closed shadow root.
 func NewScript(name string, sources ...string) *Script { return &Script{name: name, sources: sources} }
 
 // Func is one export of a [Script]. Its arguments and result travel as JSON.
 type Func struct {
 	script *Script
 	name   string
+	kind   funcKind
 	slow   bool
 	nodes  []bidi.SharedReference
 }
 
-// Func names one of the script's exports.
-func (s *Script) Func(name string) Func { return Func{script: s, name: name} }
+type funcKind int
+
+const (
+	queryKind funcKind = iota
+	effectKind
+	stepKind
+)
+
+// Query declares an export that leaves the page as it is. Only a query is run
+// again when it comes upon a closed shadow root.
+func (s *Script) Query(name string) Func { return Func{script: s, name: name, kind: queryKind} }
+
+// Effect declares an export that does what an action is for. It runs once, and the action has then acted.
+func (s *Script) Effect(name string) Func { return Func{script: s, name: name, kind: effectKind} }
+
+// Step declares an export that prepares, watches or tidies up, such as scrolling to
+// what will be clicked. It runs once, like an effect, but no action has acted by it.
+func (s *Script) Step(name string) Func { return Func{script: s, name: name, kind: stepKind} }
 
 // Slow marks a function that may work for seconds, so that the tab is not taken to be stuck.
 func (fn Func) Slow() Func {
@@ -117,6 +132,10 @@ func (f *Frame) call(ctx context.Context, fn Func, result any, args ...any) ([]b
 		}
 		a, err = f.invoke(ctx, fn, args, found)
 	}
+	if acting, ok := ctx.Value(actionKey{}).(*action); ok && fn.kind == effectKind {
+		// An effect that gets no answer may be what halted the page, unless the page has not answered this action at all.
+		acting.acted = acting.acted || (err == nil && a.head.Failure == nil) || (err != nil && len(acting.watched) > 0)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -132,7 +151,7 @@ func (f *Frame) call(ctx context.Context, fn Func, result any, args ...any) ([]b
 // invoke calls fn once. If mayDefer, the page holds an effect back while its element could be in a closed shadow root.
 func (f *Frame) invoke(ctx context.Context, fn Func, args []any, mayDefer bool) (*answer, error) {
 	b := f.browser()
-	request, err := json.Marshal(map[string]any{"name": fn.name, "mayDefer": mayDefer, "args": append([]any{}, args...), "hideSecrets": b.options.OnPassword != nil})
+	request, err := json.Marshal(map[string]any{"name": fn.name, "isQuery": fn.kind == queryKind, "mayDefer": mayDefer, "args": append([]any{}, args...), "hideSecrets": b.options.OnPassword != nil})
 	if err != nil {
 		return nil, err
 	}
@@ -217,7 +236,7 @@ func (f *Frame) sandbox() bidi.Params { return bidi.Params{"context": f.id, "san
 // adoptClosedRoots hands the page the closed shadow roots that serialising their hosts revealed, and then those inside them.
 func (f *Frame) adoptClosedRoots(ctx context.Context, hosts []bidi.RemoteValue) (found bool, err error) {
 	for roots := shadowRootsOf(hosts); len(roots) > 0; found = true {
-		a, err := f.invoke(ctx, core.Func("adoptShadowRoots").withNodes(roots...), nil, false)
+		a, err := f.invoke(ctx, adoptShadowRootsFunc.withNodes(roots...), nil, false)
 		if err != nil {
 			return false, err
 		}

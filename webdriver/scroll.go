@@ -14,8 +14,8 @@ type ScrollPosition struct{ X, Y, MaxY int }
 func (e *Element) Scroll(ctx context.Context, to Point, relative bool) (position ScrollPosition, outcome Outcome, err error) {
 	outcome, err = e.frame.tab.act(ctx, func(ctx context.Context, a *action) error {
 		return e.retry(ctx, func(int) error {
-			frame, err := e.Call(ctx, core.Func("scroll"), &position, a.began, to, relative)
-			if a.acted = err == nil; a.acted {
+			frame, err := e.Call(ctx, scrollFunc, &position, a.began, to, relative)
+			if err == nil {
 				a.watched = append(a.watched, frame)
 			}
 			return err
@@ -27,5 +27,5 @@ func (e *Element) Scroll(ctx context.Context, to Point, relative bool) (position
 // Highlight scrolls to the element and outlines it for a while, for a person who is watching. It returns its description.
 func (e *Element) Highlight(ctx context.Context, d time.Duration) (string, error) {
 	e.frame.tab.comeToFront(ctx)
-	return read[string](ctx, e, core.Func("highlight"), d.Milliseconds())
+	return read[string](ctx, e, highlightFunc, d.Milliseconds())
 }

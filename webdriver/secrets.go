@@ -6,7 +6,7 @@ import "context"
 // frame's scripts can reach, and returns them. Without that option it does nothing.
 func (f *Frame) HeldSecrets(ctx context.Context) (values []string, err error) {
 	if f.browser().options.OnPassword != nil {
-		err = f.Call(ctx, core.Func("heldSecrets"), &values)
+		err = f.Call(ctx, heldSecretsFunc, &values)
 	}
 	return values, err
 }

@@ -65,7 +65,7 @@ func (a *action) settle(ctx context.Context) (settledPage, error) {
 
 // watchLoading installs the page code while the document waits for its resources, rather than after it has loaded.
 func (t *Tab) watchLoading() {
-	_ = t.Call(t.life, core.Func("watchLoading"), nil) // settling makes up for a failure
+	_ = t.Call(t.life, watchLoadingFunc, nil) // settling makes up for a failure
 }
 
 // waiter decides how long there is something to wait for.
@@ -130,7 +130,7 @@ func (a *action) awaitQuiet(ctx context.Context) (settledPage, error) {
 			var seen settledPage
 			var answered string
 			a.tab.owner.locked(func() { answered = a.tab.traffic.lastAnswer(frame, a.began) })
-			err := frame.Call(ctx, core.Func("settled"), &seen, a.began, quiet.Milliseconds(), answered)
+			err := frame.Call(ctx, settledFunc, &seen, a.began, quiet.Milliseconds(), answered)
 			if err != nil && frame.parent == nil {
 				return all, err
 			}

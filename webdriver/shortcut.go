@@ -66,13 +66,13 @@ func spell(keys []string) string {
 // pressShortcut leaves the first say to the page, as the browser does.
 func (a *action) pressShortcut(ctx context.Context, frame *Frame, keys []string, effect shortcut) error {
 	t := a.tab
-	if err := frame.Call(ctx, shortcutScript.Func("watchKeys"), nil); err != nil {
+	if err := frame.Call(ctx, watchKeysFunc, nil); err != nil {
 		return err
 	}
 	var taken bool
 	err := a.perform(ctx, frame, keyboard(holding(keys)...))
 	if err == nil {
-		err = frame.Call(ctx, shortcutScript.Func("keyWasTaken"), &taken)
+		err = frame.Call(ctx, keyWasTakenFunc, &taken)
 	}
 	if errors.Is(err, ErrStale) || (err == nil && (taken || guarded(t.owner, &t.navigation).started > a.began)) {
 		return nil

@@ -24,7 +24,7 @@ type SnapshotOptions struct {
 // indented below its own.
 func (e *Element) Snapshot(ctx context.Context, o SnapshotOptions) (string, error) {
 	var outline string
-	frame, windows, err := e.call(ctx, core.Func("snapshot").Slow(), &outline, o.Query, o.InteractiveOnly)
+	frame, windows, err := e.call(ctx, snapshotFunc, &outline, o.Query, o.InteractiveOnly)
 	if err != nil || len(windows) == 0 {
 		return outline, err
 	}

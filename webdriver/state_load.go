@@ -37,7 +37,7 @@ func (t *Tab) LoadState(ctx context.Context, s LoginState) (StateSummary, error)
 			continue
 		}
 		err := visitor.visit(ctx, originOf(parseAddress(saved.Origin)), &summary, func(f *Frame) error {
-			err := f.Call(ctx, core.Func("writeAllStorage"), nil, LocalStorage, saved.LocalStorage)
+			err := f.Call(ctx, writeAllStorageFunc, nil, LocalStorage, saved.LocalStorage)
 			if err == nil {
 				summary.Origins++
 			}

@@ -29,14 +29,14 @@ func (f *filling) whileGuarded(ctx context.Context, id uint64, send func(context
 	defer stopSending(nil)
 	verdict := make(chan error, 1)
 	go func() {
-		err := unlessGone(f.in.Call(ctx, core.Func("typed"), nil, id))
+		err := unlessGone(f.in.Call(ctx, typedFunc, nil, id))
 		if verdict <- err; err != nil {
 			stopSending(err)
 		}
 	}()
 	err := unlessGone(send(sending))
 	if err == nil {
-		lost := time.AfterFunc(patienceForLastKey, func() { f.in.tellTyping("endTyping", id) })
+		lost := time.AfterFunc(patienceForLastKey, func() { f.in.tellTyping(endTypingFunc, id) })
 		defer lost.Stop()
 		if err = <-verdict; err == nil {
 			return nil
@@ -65,7 +65,7 @@ func (f *filling) whileGuarded(ctx context.Context, id uint64, send func(context
 // the call, and its commands fail only if the tab, and so the keys, are gone.
 func (f *Frame) swallowRest(id uint64) {
 	b, life := f.browser(), f.tab.life
-	go f.tellTyping("stopTyping", id) // a stalled page must not hold up what follows
+	go f.tellTyping(stopTypingFunc, id) // a stalled page must not hold up what follows
 	var preload struct {
 		Script string `json:"script"`
 	}
@@ -73,14 +73,14 @@ func (f *Frame) swallowRest(id uint64) {
 	// Firefox performs actions in order, so these end after the keys.
 	_ = b.Command(life, "input.performActions", bidi.Params{"context": f.id, "actions": []inputSource{keyboard(idle(0))}}, nil)
 	_ = b.Command(context.WithoutCancel(life), "script.removePreloadScript", preload, nil)
-	f.tellTyping("endTyping", id)
+	f.tellTyping(endTypingFunc, id)
 	for _, frame := range f.tab.Frames() {
 		frame.evaluateUnchecked("globalThis.swallowing?.abort()")
 	}
 }
 
-func (f *Frame) tellTyping(name string, id uint64) {
-	f.evaluateUnchecked(fmt.Sprintf("globalThis[Symbol.for('scripts')]?.get('core').%s(%d)", name, id))
+func (f *Frame) tellTyping(fn Func, id uint64) {
+	f.evaluateUnchecked(fmt.Sprintf("globalThis[Symbol.for('scripts')]?.get('core').%s(%d)", fn.name, id))
 }
 
 // evaluateUnchecked queues code for the sandbox even while the page is stuck or shows a dialog.

@@ -61,14 +61,14 @@ func (b *Browser) sendFiles(ctx context.Context, frameID string, input bidi.Shar
 	if frame == nil {
 		return failure(ErrStale, "The file input's frame has left the page")
 	}
-	return frame.Call(ctx, core.Func("putFiles").withNodes(input).Slow(), nil, files)
+	return frame.Call(ctx, putFilesFunc.withNodes(input), nil, files)
 }
 
 func (e *Element) fileInput(ctx context.Context, a *action) (*bidi.FileDialog, error) {
 	var frame *Frame
 	var inputs []bidi.RemoteValue
 	err := e.retry(ctx, func(int) (err error) {
-		frame, inputs, err = e.call(ctx, core.Func("fileInputOf"), &a.target, a.began)
+		frame, inputs, err = e.call(ctx, fileInputOfFunc, &a.target, a.began)
 		return err
 	})
 	if err != nil {

@@ -169,5 +169,3 @@ export function elements(indexes: number[]) {
 export function end(): void {
   examined = [];
 }
-
-export const reads = [begin, beginFrame];

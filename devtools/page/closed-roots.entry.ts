@@ -3,5 +3,3 @@
 export function hasClosedRoots(): boolean {
   return core.allRoots().some((root) => core.isShadowRoot(root) && root.mode === "closed");
 }
-
-export const reads = [hasClosedRoots];

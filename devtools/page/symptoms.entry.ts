@@ -25,5 +25,3 @@ function overlayText(): string {
 export function symptoms() {
   return { overlay: overlayText(), blank: core.isBlank() };
 }
-
-export const reads = [symptoms];

@@ -10,7 +10,6 @@ export { boxOf, boxThroughFrame, controlBoxes, frameWindow, highlight, metrics, 
 export { missed } from "./guard";
 export { aim, aimThroughFrame, hitTest, reaches, SAMPLES } from "./pointer";
 export { attribute, handOver, list, location, node, source, state, states, text } from "./read";
-export { reads } from "./reads";
 export { refOf } from "./refs";
 export { remembered } from "./remember";
 export { html } from "./rendered";

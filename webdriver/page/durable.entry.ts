@@ -109,5 +109,3 @@ export function durable(element: Element): Target | undefined {
 export function focusedPurpose() {
   return core.purposeOf(core.focusedElement() ?? document.documentElement);
 }
-
-export const reads = [durable, focusedPurpose];

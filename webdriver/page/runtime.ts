@@ -27,13 +27,13 @@ export class WithReferences<T> {
 
 interface Request {
   name: string;
+  isQuery: boolean;
   mayDefer: boolean;
   args: unknown[];
   hideSecrets: boolean;
 }
 
-type Export = (...args: unknown[]) => unknown;
-type Script = Record<string, Export> & { reads?: Export[] };
+type Script = Record<string, (...args: unknown[]) => unknown>;
 
 function revive(arg: unknown): unknown {
   const target = (arg as { $target?: Target } | null)?.$target;
@@ -51,9 +51,8 @@ export async function invoke(script: Script, json: string, nodes: Node[]) {
   let deferred = false;
   try {
     const args = request.args.map(revive);
-    const isRead = script.reads?.includes(script[request.name]) ?? false;
-    deferred = !isRead && request.mayDefer && hasSuspectedHosts();
-    repeatable = isRead;
+    deferred = !request.isQuery && request.mayDefer && hasSuspectedHosts();
+    repeatable = request.isQuery;
     if (!deferred) value = await script[request.name](...args, ...nodes);
     if (value instanceof WithReferences) ({ value, references } = value);
   } catch (thrown) {
