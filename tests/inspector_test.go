@@ -3,6 +3,7 @@
 package tests
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -78,4 +79,26 @@ func TestFirefoxsOwnWarnings(t *testing.T) {
 	s.ok("devtools_report", nil).has(`"findings":["Cookie big is invalid because its size is too big`, `"browser_warnings":["This page is in Quirks Mode`, "sandbox attribute")
 	s.ok("browser_navigate", args{"url": "/healthy"})
 	s.ok("devtools_report", nil).has(`"findings":[]`).lacks("browser_warnings")
+}
+
+func TestTheInspectorWorksInEveryModeThatStartsFirefox(t *testing.T) {
+	t.Parallel()
+	content := pages{"/frame": `<script>const order = {id: 7};` + "\n" + `order.lines.length</script>`}
+	site := serve(t, content)
+	content["/"] = `<!doctype html><p>Shop</p><iframe src="` + site.otherSite() + `/frame"></iframe>`
+	home := newHousehold(t)
+	profile := filepath.Join(home.dir, "home", ".mozilla", "firefox", "x1.work")
+	writeFile(t, filepath.Join(profile, "prefs.js"), "")
+	writeFile(t, filepath.Join(profile, "..", "profiles.ini"), "[Profile0]\nName=work\nIsRelative=1\nPath=x1.work\n")
+
+	s := home.start("--shared", "-P", "work")
+	s.ok("browser_open", args{"url": site.URL}).lacks("copy")
+	s.reportWhen(func(r report) bool {
+		return len(r.Findings) == 1 && strings.HasSuffix(r.Findings[0], "order = {id: 7}")
+	})
+	s.ok("browser_status", nil).has(`"inspector":"on"`)
+	s.ok("browser_close", nil)
+	if prefs := readFile(t, filepath.Join(profile, "prefs.js")); len(prefs) == 0 || strings.Contains(prefs, `"devtools.`) {
+		t.Errorf("prefs.js is now:\n%s", prefs)
+	}
 }
