@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"mcp-server-webdriver/internal/manual"
 	"mcp-server-webdriver/tools"
 	"mcp-server-webdriver/webdriver"
 	"mcp-server-webdriver/webdriver/firefox"
@@ -28,7 +28,10 @@ type browserFlags struct {
 	prefs                              []string
 }
 
-func (f *browserFlags) add(flags *pflag.FlagSet) {
+// add returns the flags that it gave cmd.
+func (f *browserFlags) add(cmd *cobra.Command) *pflag.FlagSet {
+	flags := pflag.NewFlagSet("browser", pflag.ContinueOnError)
+	flags.SortFlags = false
 	flags.StringVarP(&f.Firefox.Profile.Name, "profile-name", "P", "", "use the Firefox profile of this `name`, with its logins and extensions")
 	flags.StringVar(&f.Firefox.Profile.Dir, "profile", "", "use a private copy of the profile in this `dir`")
 	flags.StringVar(&f.profileMode, "profile-mode", "auto", "`how` a profile is used: auto, copy or in-place")
@@ -44,8 +47,14 @@ func (f *browserFlags) add(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.AcceptInsecureCerts, "accept-insecure-certs", false, "open sites whose certificates are not trusted")
 	flags.StringVar(&f.HTTPAuthFile, "http-auth-file", "", "answer HTTP authentication from this `file`")
 	flags.BoolVar(&f.RevealSecrets, "reveal-secrets", false, "do not mask passwords, cookies and tokens")
-	manual.SetChoices(flags.Lookup("profile-mode"), "auto", "copy", "in-place")
-	manual.SetChoices(flags.Lookup("color-scheme"), "light", "dark")
+	cmd.Flags().AddFlagSet(flags)
+	completeWith(cmd, "profile-mode", "auto", "copy", "in-place")
+	completeWith(cmd, "color-scheme", "light", "dark")
+	return flags
+}
+
+func completeWith(cmd *cobra.Command, flag string, choices ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
 }
 
 func (f *browserFlags) settings() (tools.Settings, error) {
@@ -113,12 +122,13 @@ type gateFlags struct {
 	toolset string
 }
 
-func (f *gateFlags) add(flags *pflag.FlagSet) {
+func (f *gateFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	flags.StringVar(&f.toolset, "toolset", string(tools.Standard), "the `set` of tools to offer: core, standard or full")
 	flags.StringSliceVar(&f.DisabledTools, "disable-tools", nil, "switch off these `tools`")
 	flags.BoolVar(&f.AllowHistory, "allow-history", false, "let browser_history, of the full toolset, read the profile's history")
 	flags.StringVar(&f.AuditLog, "audit-log", "", "append a masked JSON line for each call to this `file`")
-	manual.SetChoices(flags.Lookup("toolset"), "core", "standard", "full")
+	completeWith(cmd, "toolset", "core", "standard", "full")
 }
 
 func (f *gateFlags) gates() (tools.Gates, error) {

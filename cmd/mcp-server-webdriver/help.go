@@ -1,78 +1,102 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
+	"github.com/spf13/cobra"
+	"github.com/spf13/cobra/doc"
 	"github.com/spf13/pflag"
 
-	"mcp-server-webdriver/internal/manual"
 	"mcp-server-webdriver/tools"
 )
 
-const helpWidth = 100
-
-var environment = []manual.Variable{
-	{Name: "WEBDRIVER_READONLY", Summary: "false, 0 or no allows clicking, typing and scripts; anything else is read-only"},
-	{Name: "WEBDRIVER_COMMAND_TIMEOUT", Summary: "seconds that one call may take (default 50)"},
-	{Name: tokenVariable, Summary: "the bearer token of --listen (default: one that is made and kept; see the token command)"},
-	{Name: "FIREFOX_BINARY", Summary: "path of Firefox"},
-	{Name: "FIREFOX_PROFILE", Summary: "as -P"},
-	{Name: "FIREFOX_PROFILE_DIR", Summary: "as --profile"},
-	{Name: "GECKODRIVER_PATH", Summary: "path of geckodriver; without one there or on PATH, Firefox is started directly"},
-	{Name: "WEBDRIVER_<FLAG>", Summary: "any other flag of the server, such as WEBDRIVER_ALLOW_HOSTS; the flag wins"},
+var environment = []struct{ name, summary string }{
+	{"WEBDRIVER_READONLY", "false, 0 or no allows clicking, typing and scripts; anything else is read-only"},
+	{"WEBDRIVER_COMMAND_TIMEOUT", "seconds that one call may take (default 50)"},
+	{tokenVariable, "the bearer token of --listen (default: one that is made and kept; see the token command)"},
+	{"FIREFOX_BINARY", "path of Firefox"},
+	{"FIREFOX_PROFILE", "as -P"},
+	{"FIREFOX_PROFILE_DIR", "as --profile"},
+	{"GECKODRIVER_PATH", "path of geckodriver; without one there or on PATH, Firefox is started directly"},
+	{"WEBDRIVER_<FLAG>", "any other flag of the server, such as WEBDRIVER_ALLOW_HOSTS; the flag wins"},
 }
 
-func printHelp(w io.Writer, c command, flags *pflag.FlagSet) {
-	isRoot := c.name == tools.Name
-	name := c.name
-	if !isRoot {
-		name = tools.Name + " " + name
-	}
+func printHelp(cmd *cobra.Command, _ []string) {
 	const switchValues = "[=true|false]"
-	usages := strings.ReplaceAll(flags.FlagUsagesWrapped(helpWidth), switchValues, strings.Repeat(" ", len(switchValues)))
-	fmt.Fprintf(w, "%s.\n\nUsage: %s %s\n\nFlags:\n%s", c.summary, name, c.usage, usages)
-	if !isRoot {
-		return
+	usage := strings.ReplaceAll(cmd.UsageString(), switchValues, strings.Repeat(" ", len(switchValues)))
+	if !cmd.HasParent() {
+		usage += "\nEnvironment:\n"
+		for _, v := range environment {
+			usage += fmt.Sprintf("  %-26s %s\n", v.name, v.summary)
+		}
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "\nCommands:")
-	for _, sub := range subcommands() {
-		fmt.Fprintf(table, "  %s\t%s\n", sub.name, sub.summary)
-	}
-	fmt.Fprintln(table, "\nEnvironment:")
-	for _, variable := range environment {
-		fmt.Fprintf(table, "  %s\t%s\n", variable.Name, variable.Summary)
-	}
-	table.Flush()
+	fmt.Fprintf(cmd.OutOrStdout(), "%s.\n\n%s", cmd.Short, usage)
 }
 
-type manualCommand struct{}
+func manualCommand() *cobra.Command {
+	const advice = "manual takes one of man, bash, zsh, fish and tools"
+	return &cobra.Command{
+		Use:       "manual man|bash|zsh|fish|tools",
+		Short:     "Print the man page, a shell's completions or the tool reference",
+		Args:      exactArgs(1, advice),
+		ValidArgs: []string{"man", "bash", "zsh", "fish", "tools"},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch root, stdout := cmd.Root(), cmd.OutOrStdout(); args[0] {
+			case "man":
+				return printManPage(stdout, root)
+			case "bash":
+				return root.GenBashCompletionV2(stdout, true)
+			case "zsh":
+				return root.GenZshCompletion(stdout)
+			case "fish":
+				return root.GenFishCompletion(stdout, true)
+			case "tools":
+				_, err := io.WriteString(stdout, tools.Reference())
+				return err
+			}
+			return usageError{errors.New(advice)}
+		},
+	}
+}
 
-func (manualCommand) Flags(*pflag.FlagSet) {}
-
-func (manualCommand) Run(_ context.Context, args []string, _ io.Reader, stdout io.Writer) error {
-	if len(args) != 1 || !slices.Contains([]string{"man", "bash", "zsh", "fish", "tools"}, args[0]) {
-		return usageError{errors.New("manual takes one of man, bash, zsh, fish and tools")}
+// printManPage makes one page of all commands. Left to itself, cobra writes a page for each, and names no flag's value.
+func printManPage(w io.Writer, root *cobra.Command) error {
+	const entry = "`%s`\n: %s\n\n"
+	var body strings.Builder
+	describe := func(flag *pflag.Flag) {
+		value, usage := pflag.UnquoteUsage(flag)
+		name := "--" + flag.Name
+		if flag.Shorthand != "" {
+			name = "-" + flag.Shorthand + ", " + name
+		}
+		if flag.NoOptDefVal == "" {
+			name += " " + value
+		}
+		if !slices.Contains([]string{"", "false", "[]"}, flag.DefValue) {
+			usage += " (default: " + flag.DefValue + ")"
+		}
+		fmt.Fprintf(&body, entry, name, usage)
 	}
-	describe := func(c command) manual.Command {
-		return manual.Command{Name: c.name, Usage: c.usage, Summary: c.summary, Flags: c.flagSet()}
+	fmt.Fprintf(&body, "%s.\n\n# OPTIONS\n", root.Short)
+	root.InitDefaultHelpFlag()
+	root.Flags().VisitAll(describe)
+	body.WriteString("# COMMANDS\n")
+	for _, cmd := range root.Commands() {
+		if cmd.IsAvailableCommand() {
+			fmt.Fprintf(&body, "### %s\n%s.\n\n", cmd.UseLine(), cmd.Short)
+			cmd.Flags().VisitAll(describe)
+		}
 	}
-	var subs []manual.Command
-	for _, sub := range subcommands() {
-		subs = append(subs, describe(sub))
+	body.WriteString("# ENVIRONMENT\n")
+	for _, v := range environment {
+		fmt.Fprintf(&body, entry, v.name, v.summary)
 	}
-	switch args[0] {
-	case "tools":
-		_, err := io.WriteString(stdout, tools.Reference())
-		return err
-	case "man":
-		return manual.Man(stdout, version, describe(rootCommand()), subs, environment)
-	}
-	return manual.Completion(stdout, args[0], describe(rootCommand()), subs)
+	page := &cobra.Command{Use: root.Name() + " [command] [flags]", Short: root.Short, Long: body.String(), DisableAutoGenTag: true}
+	page.Flags().BoolP("help", "h", false, "")
+	page.Flags().Lookup("help").Hidden = true // or it would get a section of its own
+	return doc.GenMan(page, &doc.GenManHeader{Source: root.Name() + " " + version, Manual: "User Commands"}, w)
 }

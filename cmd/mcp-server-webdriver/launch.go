@@ -3,13 +3,12 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"math"
 	"time"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"mcp-server-webdriver/tools"
 	"mcp-server-webdriver/webdriver/firefox"
@@ -18,26 +17,30 @@ import (
 // launchTimeout leaves a person time to answer the profile chooser.
 const launchTimeout = 2 * time.Minute
 
-type launchCommand struct{ firefox.UserOptions }
-
-func (c *launchCommand) Flags(flags *pflag.FlagSet) {
-	flags.StringVarP(&c.Profile.Name, "profile-name", "P", "", "start the Firefox profile of this `name` (default: the browser's own choice)")
-	flags.StringVar(&c.Profile.Dir, "profile", "", "start the profile in this `dir`")
-	flags.IntVar(&c.Port, "port", firefox.DefaultPort, "the debugging `port`")
+func launchCommand() *cobra.Command {
+	var options firefox.UserOptions
+	cmd := &cobra.Command{
+		Use:   "launch",
+		Short: "Start your own Firefox with its debugging port open, for --attach",
+		Args:  exactArgs(0, "launch takes only flags; FIREFOX_BINARY chooses the browser"),
+		RunE:  func(cmd *cobra.Command, _ []string) error { return launch(cmd.Context(), options, cmd.OutOrStdout()) },
+	}
+	flags := cmd.Flags()
+	flags.StringVarP(&options.Profile.Name, "profile-name", "P", "", "start the Firefox profile of this `name` (default: the browser's own choice)")
+	flags.StringVar(&options.Profile.Dir, "profile", "", "start the profile in this `dir`")
+	flags.IntVar(&options.Port, "port", firefox.DefaultPort, "the debugging `port`")
+	return cmd
 }
 
-func (c *launchCommand) Run(ctx context.Context, args []string, _ io.Reader, stdout io.Writer) error {
-	if len(args) > 0 {
-		return usageError{errors.New("launch takes only flags; FIREFOX_BINARY chooses the browser")}
+func launch(ctx context.Context, options firefox.UserOptions, stdout io.Writer) error {
+	if options.Port < 1 || options.Port > math.MaxUint16 {
+		return usageError{fmt.Errorf("--port cannot be %d; give one from 1 to %d", options.Port, math.MaxUint16)}
 	}
-	if c.Port < 1 || c.Port > math.MaxUint16 {
-		return usageError{fmt.Errorf("--port cannot be %d; give one from 1 to %d", c.Port, math.MaxUint16)}
-	}
-	c.Profile.Name = cmp.Or(c.Profile.Name, variable(variableOf("profile-name")))
-	c.Profile.Dir = cmp.Or(c.Profile.Dir, variable(variableOf("profile")))
+	options.Profile.Name = cmp.Or(options.Profile.Name, variable(variableOf("profile-name")))
+	options.Profile.Dir = cmp.Or(options.Profile.Dir, variable(variableOf("profile")))
 	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 	defer cancel()
-	address, err := firefox.LaunchForUser(ctx, c.UserOptions)
+	address, err := firefox.LaunchForUser(ctx, options)
 	if err != nil {
 		return err
 	}

@@ -5,46 +5,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
-	"mcp-server-webdriver/internal/daemon"
 	"mcp-server-webdriver/internal/doctor"
 	"mcp-server-webdriver/internal/setup"
 	"mcp-server-webdriver/tools"
 )
-
-// runner is what a command does.
-type runner interface {
-	Flags(*pflag.FlagSet)
-	Run(ctx context.Context, args []string, stdin io.Reader, stdout io.Writer) error
-}
-
-type command struct {
-	name, usage, summary string
-	runner               runner
-}
-
-func rootCommand() command {
-	return command{tools.Name, "[flags]", "MCP server that drives Firefox and says why a page is broken", new(serveCommand)}
-}
-
-func subcommands() []command {
-	return []command{
-		{"report", "[flags] URL|FILE|FOLDER", "Say why a page is broken, and exit with 1 if it is", new(reportCommand)},
-		{"setup", "[flags] [-- server flags]", "Register the server with MCP clients", &setup.Command{CheckArgs: checkServerArgs}},
-		{"doctor", "[flags]", "Check Firefox, geckodriver and profiles, and say how to fix what is wrong", new(doctor.Command)},
-		{"launch", "[flags]", "Start your own Firefox with its debugging port open, for --attach", new(launchCommand)},
-		{"token", "[flags]", "Print the bearer token of --listen, or replace it", new(tokenCommand)},
-		{"manual", "man|bash|zsh|fish|tools", "Print the man page, a shell's completions or the tool reference", new(manualCommand)},
-	}
-}
 
 // exitCode ends the program with no further message.
 type exitCode int
@@ -80,31 +53,39 @@ func main() {
 }
 
 func run(ctx context.Context, args []string) error {
-	chosen, all := rootCommand(), append(subcommands(), command{name: daemon.Command, runner: daemonCommand{}})
-	if i := slices.IndexFunc(all, func(c command) bool { return len(args) > 0 && c.name == args[0] }); i >= 0 {
-		chosen, args = all[i], args[1:]
+	// On Windows, cobra would refuse to serve a client that Explorer started.
+	cobra.MousetrapHelpText = ""
+	cobra.EnableCommandSorting = false
+	root := serveCommand()
+	root.AddCommand(reportCommand(), setup.Command(checkServerArgs), doctor.Command(), launchCommand(), tokenCommand(), manualCommand(), daemonCommand())
+	root.SilenceErrors, root.SilenceUsage, root.CompletionOptions.DisableDefaultCmd = true, true, true
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	root.SetHelpFunc(printHelp)
+	for _, cmd := range append(root.Commands(), root) {
+		cmd.Flags().SortFlags = false
 	}
-	flags := chosen.flagSet()
-	// Help wins wherever it stands, even after a mistake.
-	own := args
-	if end := slices.Index(args, "--"); end >= 0 {
-		own = args[:end]
+	if asksForHelp(args) {
+		cmd, _, _ := root.Find(args)
+		cmd.InitDefaultHelpFlag()
+		return cmd.Help()
 	}
-	if slices.Contains(own, "-h") || slices.Contains(own, "--help") {
-		printHelp(os.Stdout, chosen, flags)
-		return nil
-	}
-	if err := flags.Parse(args); err != nil {
-		return usageError{err}
-	}
-	return chosen.runner.Run(ctx, flags.Args(), os.Stdin, os.Stdout)
+	return root.ExecuteContext(ctx)
 }
 
-func (c command) flagSet() *pflag.FlagSet {
-	flags := pflag.NewFlagSet(c.name, pflag.ContinueOnError)
-	flags.SetOutput(io.Discard)
-	flags.SortFlags = false
-	c.runner.Flags(flags)
-	flags.BoolP("help", "h", false, "show this help")
-	return flags
+// asksForHelp lets -h win even after a mistake, at which cobra would stop.
+func asksForHelp(args []string) bool {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	return (slices.Contains(args, "-h") || slices.Contains(args, "--help")) && !strings.HasPrefix(args[0], cobra.ShellCompRequestCmd)
+}
+
+// exactArgs refuses any other number of arguments with advice.
+func exactArgs(n int, advice string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) != n {
+			return usageError{errors.New(advice)}
+		}
+		return nil
+	}
 }

@@ -1,16 +1,14 @@
 package main
 
 import (
-	"context"
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 	"strings"
+	"time"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"mcp-server-webdriver/internal/daemon"
@@ -95,13 +93,11 @@ func makeAbsolute(paths ...*string) (err error) {
 }
 
 // daemonCommand is started by a server, never by a person.
-type daemonCommand struct{}
-
-func (daemonCommand) Flags(*pflag.FlagSet) {}
-
-func (daemonCommand) Run(ctx context.Context, args []string, _ io.Reader, _ io.Writer) error {
-	if len(args) != 1 {
-		return usageError{fmt.Errorf("the %s is started by --shared and --attach", daemon.Command)}
+func daemonCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    daemon.Command,
+		Hidden: true,
+		Args:   exactArgs(1, "the "+daemon.Command+" is started by --shared and --attach"),
+		RunE:   func(cmd *cobra.Command, args []string) error { return daemon.Serve(cmd.Context(), args[0], version) },
 	}
-	return daemon.Serve(ctx, args[0], version)
 }

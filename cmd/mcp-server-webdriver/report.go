@@ -9,6 +9,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"mcp-server-webdriver/tools"
@@ -22,7 +23,7 @@ const (
 // defaultWait covers what a page does with its last response, which Firefox may tell of a little late.
 const defaultWait = 200 * time.Millisecond
 
-type reportCommand struct {
+type reportFlags struct {
 	browser browserFlags
 	// browserSet has the flags that variables stand in for, as they do for the server.
 	browserSet *pflag.FlagSet
@@ -31,30 +32,33 @@ type reportCommand struct {
 	wait       duration
 }
 
-func (c *reportCommand) Flags(flags *pflag.FlagSet) {
+func reportCommand() *cobra.Command {
+	var c reportFlags
+	cmd := &cobra.Command{
+		Use:   "report [flags] URL|FILE|FOLDER",
+		Short: "Say why a page is broken, and exit with 1 if it is",
+		Args:  exactArgs(1, "report takes one URL, HTML file or folder"),
+		RunE:  func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args[0], cmd.OutOrStdout()) },
+	}
+	flags := cmd.Flags()
 	flags.BoolVar(&c.json, "json", false, "print the whole report as JSON")
 	flags.StringVar(&c.screenshot, "screenshot", "", "also write a PNG of the page to this `file`")
 	c.wait = duration(defaultWait)
 	flags.Var(&c.wait, "wait", "go on watching for this `time` after the page has loaded")
-	c.browserSet = pflag.NewFlagSet("browser", pflag.ContinueOnError)
-	c.browserSet.SortFlags = false
-	c.browser.add(c.browserSet)
-	flags.AddFlagSet(c.browserSet)
+	c.browserSet = c.browser.add(cmd)
+	return cmd
 }
 
-func (c *reportCommand) Run(ctx context.Context, args []string, _ io.Reader, stdout io.Writer) error {
-	if len(args) != 1 {
-		return usageError{errors.New("report takes one URL, HTML file or folder")}
-	}
+func (c *reportFlags) run(ctx context.Context, page string, stdout io.Writer) error {
 	environmentErr := applyEnvironment(c.browserSet)
 	settings, settingsErr := c.browser.settings()
 	timeout, timeoutErr := callTimeout()
 	if err := errors.Join(environmentErr, settingsErr, timeoutErr); err != nil {
 		return usageError{err}
 	}
-	visit := tools.Visit{URL: args[0], Timeout: timeout, Linger: time.Duration(c.wait), Screenshot: c.screenshot != ""}
-	if isLocalPath(args[0]) {
-		site, err := serveLocally(args[0])
+	visit := tools.Visit{URL: page, Timeout: timeout, Linger: time.Duration(c.wait), Screenshot: c.screenshot != ""}
+	if isLocalPath(page) {
+		site, err := serveLocally(page)
 		if err != nil {
 			return couldNotRun(err)
 		}
@@ -71,7 +75,7 @@ func (c *reportCommand) Run(ctx context.Context, args []string, _ io.Reader, std
 	return c.report(ctx, host, visit, stdout)
 }
 
-func (c *reportCommand) report(ctx context.Context, host *tools.Host, visit tools.Visit, stdout io.Writer) error {
+func (c *reportFlags) report(ctx context.Context, host *tools.Host, visit tools.Visit, stdout io.Writer) error {
 	d, err := host.Diagnose(ctx, visit)
 	if err != nil {
 		return couldNotRun(cmp.Or(context.Cause(ctx), err)) // Ctrl-C is no timeout

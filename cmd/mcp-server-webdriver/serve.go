@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"time"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"mcp-server-webdriver/internal/httpserve"
 	"mcp-server-webdriver/tools"
@@ -17,37 +16,47 @@ import (
 
 const defaultIdleTimeout = 30 * time.Minute
 
-type serveCommand struct {
-	flags       *pflag.FlagSet
+type serveFlags struct {
 	browser     browserFlags
 	gates       gateFlags
 	mode        modeFlags
 	showVersion bool
 }
 
-func (c *serveCommand) Flags(flags *pflag.FlagSet) {
-	c.flags = flags
-	c.browser.add(flags)
+func serveCommand() *cobra.Command {
+	var c serveFlags
+	cmd := &cobra.Command{
+		Use:               tools.Name,
+		Short:             "MCP server that drives Firefox and says why a page is broken",
+		Args:              cobra.ArbitraryArgs, // the address after --attach
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              c.run,
+	}
+	c.add(cmd)
+	return cmd
+}
+
+func (c *serveFlags) add(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	c.browser.add(cmd)
 	flags.StringVar(&c.browser.Policy.OutputDir, "output-dir", "", "write files and downloads only below this `dir` (default: in the user's state directory)")
 	c.browser.IdleTimeout = defaultIdleTimeout
 	flags.Var((*duration)(&c.browser.IdleTimeout), "idle-timeout", "close a headless browser after this `time` without a call; 0 never does")
-	c.gates.add(flags)
+	c.gates.add(cmd)
 	c.mode.add(flags)
 	flags.BoolVar(&c.showVersion, "version", false, "print the version")
 }
 
-func (c *serveCommand) Run(ctx context.Context, args []string, _ io.Reader, stdout io.Writer) error {
+func (c *serveFlags) run(cmd *cobra.Command, args []string) error {
+	ctx := cmd.Context()
 	if c.showVersion {
-		_, err := fmt.Fprintln(stdout, tools.Name, version)
+		_, err := fmt.Fprintln(cmd.OutOrStdout(), tools.Name, version)
 		return err
 	}
 	if args = c.mode.takeAddress(args); len(args) > 0 {
-		if slices.ContainsFunc(subcommands(), func(sub command) bool { return sub.name == args[0] }) {
-			return usageError{fmt.Errorf("put the command %s before its flags", args[0])}
-		}
 		return usageError{fmt.Errorf("unknown command %q", args[0])}
 	}
-	environmentErr := applyEnvironment(c.flags)
+	environmentErr := applyEnvironment(cmd.Flags())
 	settings, settingsErr := c.browser.settings()
 	gates, gatesErr := c.gates.gates()
 	if err := errors.Join(environmentErr, settingsErr, gatesErr, c.mode.apply(&settings)); err != nil {
@@ -94,12 +103,12 @@ func (c *serveCommand) Run(ctx context.Context, args []string, _ io.Reader, stdo
 
 // checkServerArgs finds the mistakes for which the server would not start on any machine.
 func checkServerArgs(args []string) error {
-	c := new(serveCommand)
-	flags := command{runner: c}.flagSet()
-	if err := flags.Parse(args); err != nil {
+	c, cmd := new(serveFlags), new(cobra.Command)
+	c.add(cmd)
+	if err := cmd.ParseFlags(args); err != nil {
 		return err
 	}
-	if rest := c.mode.takeAddress(flags.Args()); len(rest) > 0 {
+	if rest := c.mode.takeAddress(cmd.Flags().Args()); len(rest) > 0 {
 		return fmt.Errorf("%q is not a flag", rest[0])
 	}
 	_, err := c.browser.settings()

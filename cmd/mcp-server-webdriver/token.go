@@ -1,33 +1,36 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"mcp-server-webdriver/internal/httpserve"
 )
 
 const tokenVariable = "WEBDRIVER_TOKEN"
 
-type tokenCommand struct{ rotate bool }
-
-func (c *tokenCommand) Flags(flags *pflag.FlagSet) {
-	flags.BoolVar(&c.rotate, "rotate", false, "replace the token; running servers refuse the old one from then on")
+func tokenCommand() *cobra.Command {
+	var rotate bool
+	cmd := &cobra.Command{
+		Use:   "token",
+		Short: "Print the bearer token of --listen, or replace it",
+		Args:  exactArgs(0, "token takes only --rotate"),
+		RunE:  func(cmd *cobra.Command, _ []string) error { return printToken(cmd.OutOrStdout(), rotate) },
+	}
+	cmd.Flags().BoolVar(&rotate, "rotate", false, "replace the token; running servers refuse the old one from then on")
+	return cmd
 }
 
-func (c *tokenCommand) Run(_ context.Context, args []string, _ io.Reader, stdout io.Writer) (err error) {
+func printToken(stdout io.Writer, rotate bool) (err error) {
 	token := variable(tokenVariable)
 	switch {
-	case len(args) > 0:
-		return usageError{errors.New("token takes only --rotate")}
-	case token != "" && c.rotate:
+	case token != "" && rotate:
 		return errors.New("the token comes from " + tokenVariable + ": change or unset that")
 	case token == "":
-		if token, err = httpserve.StoredToken(c.rotate); err != nil {
+		if token, err = httpserve.StoredToken(rotate); err != nil {
 			return err
 		}
 	}

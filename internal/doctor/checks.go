@@ -38,7 +38,7 @@ func version(ctx context.Context, path string) (text string, major int, err erro
 	return match[0], major, err
 }
 
-func (c *Command) checkFirefox(ctx context.Context) (_ string, err error) {
+func (c *command) checkFirefox(ctx context.Context) (_ string, err error) {
 	if c.options.Binary, err = firefox.Find(""); err != nil {
 		return "", err
 	}
@@ -72,7 +72,7 @@ func checkGeckodriver(ctx context.Context) (string, error) {
 	return fmt.Sprintf("%s at %s (from %s)", text, path, source), nil
 }
 
-func (c *Command) checkConfinement(context.Context) (string, error) {
+func (c *command) checkConfinement(context.Context) (string, error) {
 	if c.options.Binary == "" {
 		return "", errSkipped
 	}
@@ -113,7 +113,7 @@ func checkProfiles(context.Context) (string, error) {
 	return cmp.Or(strings.Join(lines, "\n"), "none; the server makes a temporary one"), nil
 }
 
-func (c *Command) checkLaunch(ctx context.Context) (string, error) {
+func (c *command) checkLaunch(ctx context.Context) (string, error) {
 	if slices.ContainsFunc(c.failed, func(name string) bool { return name != "profiles" }) {
 		return "", errSkipped
 	}

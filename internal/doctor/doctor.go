@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra"
 
 	"mcp-server-webdriver/webdriver/firefox"
 )
@@ -23,21 +23,28 @@ const checkTimeout = time.Minute
 // errSkipped is returned by a check that an earlier failure makes pointless.
 var errSkipped = errors.New("fix the failures above first")
 
-// Command is the doctor subcommand. Its zero value is ready for Flags.
-type Command struct {
+type command struct {
 	options firefox.Options
 	failed  []string
 }
 
-// Flags declares the command's flags on fs.
-func (c *Command) Flags(fs *pflag.FlagSet) {
+// Command returns the doctor subcommand.
+func Command() *cobra.Command {
+	var c command
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check Firefox, geckodriver and profiles, and say how to fix what is wrong",
+		RunE:  func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args, cmd.OutOrStdout()) },
+	}
+	fs := cmd.Flags()
 	fs.StringVarP(&c.options.Profile.Name, "profile-name", "P", "", "launch on a copy of the Firefox profile `NAME`")
 	fs.StringVar(&c.options.Profile.Dir, "profile", "", "launch on a copy of the profile in `DIR`")
 	fs.BoolVar(&c.options.Headed, "headed", false, "launch with a window")
+	return cmd
 }
 
-// Run prints a line for each check, and returns an error if any failed.
-func (c *Command) Run(ctx context.Context, args []string, _ io.Reader, stdout io.Writer) error {
+// run prints a line for each check, and returns an error if any failed.
+func (c *command) run(ctx context.Context, args []string, stdout io.Writer) error {
 	if len(args) > 0 {
 		return fmt.Errorf("unexpected argument %q; doctor takes only flags", args[0])
 	}

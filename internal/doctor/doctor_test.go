@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/spf13/pflag"
 )
 
 // newHome gives the test an empty home, and none of the user's settings.
@@ -33,14 +31,12 @@ func write(t *testing.T, path, text string) string {
 // check runs the command, and wants exactly the failed checks and each text.
 func check(t *testing.T, args []string, failed string, texts ...string) {
 	t.Helper()
-	var command Command
-	flags := pflag.NewFlagSet("doctor", pflag.ContinueOnError)
-	command.Flags(flags)
-	if err := flags.Parse(args); err != nil {
-		t.Fatal(err)
-	}
 	var out strings.Builder
-	err := command.Run(t.Context(), flags.Args(), nil, &out)
+	cmd := Command()
+	cmd.SilenceErrors, cmd.SilenceUsage = true, true
+	cmd.SetArgs(append([]string{}, args...))
+	cmd.SetOut(&out)
+	err := cmd.ExecuteContext(t.Context())
 	t.Log("\n" + out.String())
 	if (err == nil) != (failed == "") || err != nil && err.Error() != "failed checks: "+failed {
 		t.Errorf("error = %v, want the failures %q", err, failed)

@@ -14,7 +14,7 @@ import (
 
 // interview asks for the clients, and for the scope and recipe unless flags
 // gave them.
-func (c *Command) interview(ctx context.Context, known []client, stdin io.Reader, stdout io.Writer) error {
+func (c *command) interview(ctx context.Context, known []client, stdin io.Reader, stdout io.Writer) error {
 	lines := bufio.NewScanner(stdin)
 	// ask repeats a question until accept takes the answer.
 	ask := func(question string, accept func(answer string) error) error {

@@ -14,9 +14,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"mcp-server-webdriver/internal/manual"
 )
 
 // A recipe is the server's settings for a kind of work. All recipes set the
@@ -35,11 +34,8 @@ var recipes = []recipe{
 		map[string]string{"WEBDRIVER_READONLY": "true", "WEBDRIVER_BLOCK_PRIVATE": "true"}},
 }
 
-// Command is the setup subcommand. Its zero value is ready for Flags.
-type Command struct {
-	// CheckArgs, if set, judges the server's arguments before they are written anywhere.
-	CheckArgs func([]string) error
-
+type command struct {
+	checkArgs    func([]string) error
 	flags        *pflag.FlagSet
 	clients, env []string
 	scope        scope
@@ -47,9 +43,14 @@ type Command struct {
 	dryRun, list bool
 }
 
-// Flags declares the command's flags on fs.
-func (c *Command) Flags(fs *pflag.FlagSet) {
-	c.flags = fs
+// Command returns the setup subcommand. checkArgs judges the server's arguments before they are written anywhere.
+func Command(checkArgs func([]string) error) *cobra.Command {
+	cmd := &cobra.Command{Use: "setup [flags] [-- server flags]", Short: "Register the server with MCP clients"}
+	fs := cmd.Flags()
+	c := &command{checkArgs: checkArgs, flags: fs}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return c.run(cmd.Context(), args, cmd.InOrStdin(), cmd.OutOrStdout())
+	}
 	clientIDs := ids(knownClients("", ""))
 	fs.StringSliceVar(&c.clients, "client", nil, "register with each `NAME`, not asking: "+strings.Join(clientIDs, ", "))
 	fs.StringVar((*string)(&c.scope), "scope", userScope.String(), "`SCOPE` is user (every project) or project (this directory)")
@@ -58,21 +59,20 @@ func (c *Command) Flags(fs *pflag.FlagSet) {
 	fs.StringVar(&c.name, "name", "", "call the entry `NAME` (default: as it is called now, or "+defaultName+")")
 	fs.BoolVar(&c.dryRun, "dry-run", false, "show the changes and write nothing")
 	fs.BoolVar(&c.list, "list", false, "list the clients, their files and where the server is registered")
-	manual.SetChoices(fs.Lookup("client"), clientIDs...)
-	manual.SetChoices(fs.Lookup("scope"), ids(scopes)...)
-	manual.SetChoices(fs.Lookup("recipe"), ids(recipes)...)
+	for flag, choices := range map[string][]string{"client": clientIDs, "scope": ids(scopes), "recipe": ids(recipes)} {
+		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
+	}
+	return cmd
 }
 
-// Run registers the server, which is to be started with args. It asks on stdin
+// run registers the server, which is to be started with args. It asks on stdin
 // if no client was named. A failure with one client does not stop the others.
-func (c *Command) Run(ctx context.Context, args []string, stdin io.Reader, stdout io.Writer) error {
+func (c *command) run(ctx context.Context, args []string, stdin io.Reader, stdout io.Writer) error {
 	if len(args) > 0 && c.flags.ArgsLenAtDash() != 0 {
 		return fmt.Errorf("unexpected argument %q; name a client with --client, and put the server's arguments after --", args[0])
 	}
-	if c.CheckArgs != nil {
-		if err := c.CheckArgs(args); err != nil {
-			return fmt.Errorf("the server would not start with what follows --, so nothing was written: %w", err)
-		}
+	if err := c.checkArgs(args); err != nil {
+		return fmt.Errorf("the server would not start with what follows --, so nothing was written: %w", err)
 	}
 	home, homeErr := os.UserHomeDir()
 	config, configErr := os.UserConfigDir()
@@ -112,7 +112,7 @@ func (c *Command) Run(ctx context.Context, args []string, stdin io.Reader, stdou
 }
 
 // entry builds the entry that the flags and the server's arguments describe.
-func (c *Command) entry(args []string) (entry, error) {
+func (c *command) entry(args []string) (entry, error) {
 	command, err := commandFor(c.scope)
 	if err != nil {
 		return entry{}, err
@@ -142,7 +142,7 @@ func (c *Command) entry(args []string) (entry, error) {
 }
 
 // register merges e into a client's file and tells w what that changed.
-func (c *Command) register(w io.Writer, client client, path string, e entry) error {
+func (c *command) register(w io.Writer, client client, path string, e entry) error {
 	d, err := open(path)
 	if err != nil {
 		return err

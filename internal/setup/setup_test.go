@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/adrg/xdg"
-	"github.com/spf13/pflag"
 )
 
 // newHome gives the test an empty home, and its project folder as the working directory.
@@ -31,14 +30,13 @@ func newHome(t *testing.T) string {
 }
 
 func runWith(ctx context.Context, stdin io.Reader, args ...string) (string, error) {
-	var command Command
-	flags := pflag.NewFlagSet("setup", pflag.ContinueOnError)
-	command.Flags(flags)
-	if err := flags.Parse(args); err != nil {
-		return "", err
-	}
 	var out strings.Builder
-	err := command.Run(ctx, flags.Args(), stdin, &out)
+	cmd := Command(func([]string) error { return nil })
+	cmd.SilenceErrors, cmd.SilenceUsage = true, true
+	cmd.SetArgs(append([]string{}, args...))
+	cmd.SetIn(stdin)
+	cmd.SetOut(&out)
+	err := cmd.ExecuteContext(ctx)
 	return out.String(), err
 }
 

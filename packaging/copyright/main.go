@@ -32,7 +32,7 @@ var licences = []struct {
 	text   *regexp.Regexp
 	common bool
 }{
-	{"Apache-2.0", phrase(`Apache License Version 2\.0, January 2004.*?END OF TERMS AND CONDITIONS( APPENDIX.*?limitations under the License\.)?`), true},
+	{"Apache-2.0", phrase(`Apache License Version 2\.0, January 2004.*?such warranty or additional liability\.( END OF TERMS AND CONDITIONS)?( APPENDIX.*?limitations under the License\.)?`), true},
 	{"MPL-2.0", phrase(`Mozilla Public License,? version 2\.0.*defined by the Mozilla Public License, v\. 2\.0\.`), true},
 	{"Expat", phrase(`Permission is hereby granted, free of charge.*The above copyright notice`), false},
 	{"MIT-0", phrase(`MIT No Attribution`), false},
@@ -48,9 +48,9 @@ var (
 	holder      = regexp.MustCompile(`Copyright (?:(?:\([cC]\)|©) )?(\d{4}.*)`)
 )
 
-// phrase compiles a pattern whose spaces also match line breaks.
+// phrase compiles a pattern whose spaces also match line breaks, in a quotation too.
 func phrase(pattern string) *regexp.Regexp {
-	return regexp.MustCompile(`(?is)` + strings.ReplaceAll(pattern, " ", `\s+`))
+	return regexp.MustCompile(`(?is)` + strings.ReplaceAll(pattern, " ", `[\s>]+`))
 }
 
 func main() {
