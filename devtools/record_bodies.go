@@ -25,8 +25,7 @@ type collection struct {
 type collectedBody struct{ request, dataType string }
 
 func (r *Recorder) collectBodies(ctx context.Context) error {
-	var added struct{ Collector string }
-	err := r.browser.Command(ctx, "network.addDataCollector", bidi.Params{"dataTypes": []string{requestBody, responseBody}, "maxEncodedDataSize": maxCollectedBytes}, &added)
+	added, err := bidi.AddDataCollector.Call(ctx, r.browser, bidi.AddDataCollectorParams{DataTypes: []string{requestBody, responseBody}, MaxEncodedDataSize: maxCollectedBytes})
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.collection.collector = added.Collector
@@ -61,11 +60,7 @@ func (r *Recorder) noteBodies(method string, request bidi.RequestData) {
 	c.older, c.recent = append(kept, c.recent...), nil
 	// All at once: in a flood each answer waits behind Firefox's backlog, and each body still held slows every new one.
 	for _, body := range unwanted {
-		go r.disown(c.collector, body)
+		params := bidi.DataParams{Collector: c.collector, Request: body.request, DataType: body.dataType}
+		go func() { _ = bidi.DisownData.Do(context.Background(), r.browser, params) }() // Firefox did not keep every one
 	}
-}
-
-func (r *Recorder) disown(collector string, body collectedBody) {
-	params := bidi.Params{"collector": collector, "request": body.request, "dataType": body.dataType}
-	_ = r.browser.Command(context.Background(), "network.disownData", params, nil) // Firefox did not keep every one
 }

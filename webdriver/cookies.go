@@ -26,14 +26,14 @@ type Cookie struct {
 	Expiry int64 `json:"expiry,omitempty"`
 }
 
-func (t *Tab) cookieJar() bidi.Params {
-	return bidi.Params{"type": "storageKey", "userContext": t.userContext}
+func (t *Tab) cookieJar() bidi.Partition {
+	return bidi.Partition{Type: "storageKey", UserContext: t.userContext}
 }
 
 // partitionUnder has a page's own cookies, and those that other sites keep while it frames them.
-func (t *Tab) partitionUnder(page *url.URL) bidi.Params {
+func (t *Tab) partitionUnder(page *url.URL) bidi.Partition {
 	partition := t.cookieJar()
-	partition["sourceOrigin"] = originOf(page)
+	partition.SourceOrigin = originOf(page)
 	return partition
 }
 
@@ -49,23 +49,23 @@ func (t *Tab) firstPartyCookies(ctx context.Context, page *url.URL) ([]Cookie, e
 	return slices.DeleteFunc(cookies, func(c Cookie) bool { return !strings.HasSuffix("."+c.Domain, site) }), err
 }
 
-func (t *Tab) cookiesIn(ctx context.Context, partition bidi.Params) ([]Cookie, error) {
-	var jar struct {
-		Cookies []struct {
-			Cookie
-			Value bidi.BytesValue `json:"value"`
-		}
-	}
-	if err := t.owner.Command(ctx, "storage.getCookies", bidi.Params{"partition": partition}, &jar); err != nil {
+func (t *Tab) cookiesIn(ctx context.Context, partition bidi.Partition) ([]Cookie, error) {
+	jar, err := bidi.GetCookies.Call(ctx, t.owner, bidi.CookiesParams{Partition: partition})
+	if err != nil {
 		return nil, err
 	}
 	cookies := make([]Cookie, len(jar.Cookies))
-	for i, stored := range jar.Cookies {
-		cookies[i] = stored.Cookie
-		cookies[i].Name, cookies[i].Value = nameFromFirefox(stored.Name), stored.Value.String()
-		cookies[i].SameSite = cmp.Or(map[string]string{"strict": "Strict", "lax": "Lax"}[stored.SameSite], "None")
+	for i, c := range jar.Cookies {
+		cookies[i] = Cookie{
+			Name: nameFromFirefox(c.Name), Value: c.Value.String(), Domain: c.Domain, Path: c.Path, Secure: c.Secure, HTTPOnly: c.HTTPOnly,
+			SameSite: cmp.Or(map[string]string{"strict": "Strict", "lax": "Lax"}[c.SameSite], "None"), Expiry: c.Expiry,
+		}
 	}
 	return cookies, nil
+}
+
+func (c Cookie) filter() bidi.CookieFilter {
+	return bidi.CookieFilter{Name: nameForFirefox(c.Name), Domain: c.Domain, Path: c.Path}
 }
 
 // Cookies returns the cookies of the frame's page, HttpOnly ones included.
@@ -104,14 +104,8 @@ func (f *Frame) SetCookie(ctx context.Context, c Cookie) error {
 	if c.needsHeader() {
 		return f.tab.setCookieByHeader(ctx, c)
 	}
-	cookie := bidi.Params{"name": nameForFirefox(c.Name), "value": bidi.Text(c.Value), "domain": c.Domain, "path": c.Path, "secure": c.Secure, "httpOnly": c.HTTPOnly}
-	if c.Expiry > 0 {
-		cookie["expiry"] = c.Expiry
-	}
-	if sameSite := c.sameSiteToSet(); sameSite != "" {
-		cookie["sameSite"] = sameSite
-	}
-	err := f.browser().Command(ctx, "storage.setCookie", bidi.Params{"cookie": cookie, "partition": partition}, nil)
+	cookie := bidi.Cookie{CookieFilter: c.filter(), Value: bidi.Text(c.Value), Secure: c.Secure, HTTPOnly: c.HTTPOnly, SameSite: c.sameSiteToSet(), Expiry: max(c.Expiry, 0)}
+	err := bidi.SetCookie.Do(ctx, f.browser(), bidi.CookiesParams{Cookie: cookie, Partition: partition})
 	if refused, ok := errors.AsType[*bidi.Error](err); ok {
 		return refusedCookie().showing(refused.Message)
 	}

@@ -67,8 +67,7 @@ func (t *Tab) receiveCookie(ctx context.Context, from *url.URL, line string) err
 		return nil
 	}
 	if c.Expiry != 0 && c.Expiry <= now.Unix() {
-		filter := bidi.Params{"name": nameForFirefox(c.Name), "domain": c.Domain, "path": c.Path}
-		return t.owner.Command(ctx, "storage.deleteCookies", bidi.Params{"filter": filter, "partition": t.cookieJar()}, nil)
+		return bidi.DeleteCookies.Do(ctx, t.owner, bidi.CookiesParams{Filter: c.filter(), Partition: t.cookieJar()})
 	}
 	if err := t.SetCookie(ctx, c); !errors.Is(err, ErrInvalid) {
 		return err

@@ -81,11 +81,11 @@ func (t *Tab) changeMocks(ctx context.Context, change func([]*Mock) []*Mock) err
 		return failure(ErrInvalid, "Tab %s already has %d mocks, which is the limit. Clear some first", t.name, MaxMocks)
 	}
 	if active := len(after) > 0; active || len(before) > 0 { // each time, since a call that failed may have been carried out
-		caching := bidi.Params{"contexts": []string{t.id}, "cacheBehavior": "default"}
+		caching := "default"
 		if active {
-			caching["cacheBehavior"] = "bypass" // a request that the cache answers is never held
+			caching = "bypass" // a request that the cache answers is never held
 		}
-		if err := t.Command(ctx, "network.setCacheBehavior", caching, nil); err != nil {
+		if err := bidi.SetCacheBehavior.Set(ctx, t, bidi.Scope{Contexts: []string{t.id}}, caching); err != nil {
 			return err
 		}
 	}

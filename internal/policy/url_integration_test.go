@@ -52,11 +52,11 @@ func hostsInFirefox(t *testing.T, urls []string) (hosts []string) {
 	must(t, err)
 	defer session.Close()
 	var tab struct{ Context string }
-	must(t, session.Conn.Call(t.Context(), "browsingContext.create", map[string]any{"type": "tab"}, &tab))
+	must(t, session.Conn.Command(t.Context(), "browsingContext.create", map[string]any{"type": "tab"}, &tab))
 	list, err := json.Marshal(urls)
 	must(t, err)
 	var reply struct{ Result bidi.RemoteValue }
-	must(t, session.Conn.Call(t.Context(), "script.callFunction", map[string]any{
+	must(t, session.Conn.Command(t.Context(), "script.callFunction", map[string]any{
 		"functionDeclaration": `list => JSON.stringify(JSON.parse(list).map(url => URL.parse(url)?.hostname ?? ""))`,
 		"arguments":           []any{map[string]any{"type": "string", "value": string(list)}},
 		"target":              map[string]any{"context": tab.Context},

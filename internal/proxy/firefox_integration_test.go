@@ -170,7 +170,7 @@ func openBrowser(t *testing.T, prefs map[string]any) *browser {
 func (b *browser) call(method string, params map[string]any, result any) error {
 	ctx, cancel := context.WithTimeout(b.t.Context(), time.Minute)
 	defer cancel()
-	return b.conn.Call(ctx, method, params, result)
+	return b.conn.Command(ctx, method, params, result)
 }
 
 // navigate uses a new tab: in one that is still loading an error page, Firefox

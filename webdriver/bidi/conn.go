@@ -22,7 +22,7 @@ const maxMessageBytes = 256 << 20
 // ErrClosed is wrapped by the error of every command on a connection that has ended.
 var ErrClosed = errors.New("the connection to the browser is closed")
 
-// Params holds the parameters of a command.
+// Params holds the parameters of a command that has no [Command] here.
 type Params = map[string]any
 
 // Conn is one BiDi socket. It is safe for concurrent use.
@@ -75,9 +75,9 @@ func Dial(ctx context.Context, url string) (*Conn, error) {
 // order of arrival, so it must not block or wait for a command.
 func (c *Conn) Listen(listener func(Event)) { c.listener.Store(&listener) }
 
-// Call sends a command and decodes its result into result, which may be nil.
+// Command sends a command and decodes its result into result, which may be nil.
 // A refusal by the browser is an [*Error]. When ctx ends first, the command may still run.
-func (c *Conn) Call(ctx context.Context, method string, params, result any) error {
+func (c *Conn) Command(ctx context.Context, method string, params, result any) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -222,4 +222,9 @@ func (m message) decode(method string, result any) error {
 		return fmt.Errorf("%s: the browser sent a malformed answer: %w", method, err)
 	}
 	return nil
+}
+
+// Call is [Conn.Command].
+func (c *Conn) Call(ctx context.Context, method string, params, result any) error {
+	return c.Command(ctx, method, params, result)
 }

@@ -50,13 +50,13 @@ func TestMalformedMessagesAreSkippedAndCounted(t *testing.T) {
 	})
 	var events []string
 	conn.Listen(func(e Event) { events = append(events, e.Params.(*LogEntry).Text) })
-	if err := conn.Call(t.Context(), "noisy", nil, nil); err != nil || conn.Garbled() != 3 || fmt.Sprint(events) != "[fine]" {
+	if err := conn.Command(t.Context(), "noisy", nil, nil); err != nil || conn.Garbled() != 3 || fmt.Sprint(events) != "[fine]" {
 		t.Errorf("%v, with %d garbled and the events %q", err, conn.Garbled(), events)
 	}
-	if err := conn.Call(t.Context(), "garbled", nil, nil); err == nil || !strings.Contains(err.Error(), "malformed") {
+	if err := conn.Command(t.Context(), "garbled", nil, nil); err == nil || !strings.Contains(err.Error(), "malformed") {
 		t.Errorf("a garbled answer gives %v", err)
 	}
-	if err := conn.Call(t.Context(), "noisy", nil, nil); err != nil {
+	if err := conn.Command(t.Context(), "noisy", nil, nil); err != nil {
 		t.Errorf("the next command gives %v", err)
 	}
 }
@@ -65,20 +65,20 @@ func TestAnAbandonedCommandLeavesTheSocketUsable(t *testing.T) {
 	conn := dialFake(t, map[string][]string{"silent": {`{"type":"event","method":"log.entryAdded","params":{}}`}, "fine": {success}})
 	ctx, cancel := context.WithCancel(t.Context())
 	conn.Listen(func(Event) { cancel() })
-	if err := conn.Call(ctx, "silent", nil, nil); !errors.Is(err, context.Canceled) {
+	if err := conn.Command(ctx, "silent", nil, nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("the cancelled command gives %v", err)
 	}
-	if err := conn.Call(t.Context(), "fine", nil, nil); err != nil {
+	if err := conn.Command(t.Context(), "fine", nil, nil); err != nil {
 		t.Errorf("the next command gives %v", err)
 	}
-	if err := conn.Call(t.Context(), "drop", nil, nil); !errors.Is(err, ErrClosed) {
+	if err := conn.Command(t.Context(), "drop", nil, nil); !errors.Is(err, ErrClosed) {
 		t.Errorf("a dropped socket gives %v", err)
 	}
 }
 
 func TestAMissingCommandSaysToUpgrade(t *testing.T) {
 	conn := dialFake(t, map[string][]string{"new": {`{"type":"error","id":ID,"error":"unknown command"}`}})
-	if err := conn.Call(t.Context(), "new", nil, nil); !errors.Is(err, UnknownCommand) || !strings.Contains(err.Error(), "upgrade") {
+	if err := conn.Command(t.Context(), "new", nil, nil); !errors.Is(err, UnknownCommand) || !strings.Contains(err.Error(), "upgrade") {
 		t.Errorf("got %v", err)
 	}
 }

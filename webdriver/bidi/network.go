@@ -68,6 +68,11 @@ type BytesValue struct {
 // Text makes a BytesValue of s.
 func Text(s string) BytesValue { return BytesValue{Type: "string", Value: s} }
 
+// Bytes makes a BytesValue of data. It also keeps UTF-8 whole: of a [Text], Firefox would send one byte for each character.
+func Bytes(data []byte) BytesValue {
+	return BytesValue{Type: "base64", Value: base64.StdEncoding.EncodeToString(data)}
+}
+
 // String decodes the value.
 func (v BytesValue) String() string {
 	if v.Type != "base64" {

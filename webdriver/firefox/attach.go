@@ -101,7 +101,7 @@ func Locate(ctx context.Context, address string) (*url.URL, error) {
 func (s *Session) endBiDiSession() {
 	ctx, cancel := context.WithTimeout(context.Background(), endTimeout)
 	defer cancel()
-	if s.Conn.Call(ctx, "session.end", nil, nil) == nil {
+	if bidi.End.Do(ctx, s.Conn, bidi.Empty{}) == nil {
 		// Firefox answers first, and frees the session as it closes the socket.
 		closedWithin(s.Conn.Done(), endTimeout)
 	}

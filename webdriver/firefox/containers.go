@@ -39,8 +39,7 @@ func containersOf(profile string) []container {
 
 // CreateUserContext makes a user context.
 func (s *Session) CreateUserContext(ctx context.Context) (id string, err error) {
-	var created struct{ UserContext string }
-	err = s.Conn.Call(ctx, "browser.createUserContext", nil, &created)
+	created, err := bidi.CreateUserContext.Call(ctx, s.Conn, bidi.Empty{})
 	return created.UserContext, err
 }
 
@@ -79,10 +78,8 @@ func (s *Session) removeLeftContainers(ctx context.Context, atStart []container)
 		return err
 	}
 	listed := containersOf(s.Info.ProfileDir)
-	var known struct {
-		UserContexts []struct{ UserContext string }
-	}
-	if err := s.Conn.Call(ctx, "browser.getUserContexts", nil, &known); err != nil {
+	known, err := bidi.GetUserContexts.Call(ctx, s.Conn, bidi.Empty{})
+	if err != nil {
 		return err
 	}
 	var ids []string
@@ -114,5 +111,5 @@ func leftUserContexts(atStart, listed []container, ids []string, probe string) (
 
 // RemoveUserContext closes a user context's tabs, and deletes its cookies and storage.
 func (s *Session) RemoveUserContext(ctx context.Context, id string) error {
-	return s.Conn.Call(ctx, "browser.removeUserContext", bidi.Params{"userContext": id}, nil)
+	return bidi.RemoveUserContext.Do(ctx, s.Conn, bidi.UserContextInfo{UserContext: id})
 }

@@ -23,10 +23,7 @@ var ErrUnguarded = errors.New("this Firefox would forget which sites need HTTPS,
 	"Quit it and start it with `mcp-server-webdriver launch`, or give its port to attach all the same")
 
 func isGuarded(ctx context.Context, conn *bidi.Conn) (bool, error) {
-	var status struct {
-		Guarded bool `json:"x:guarded"`
-	}
-	err := conn.Call(ctx, "session.status", nil, &status)
+	status, err := bidi.Status.Call(ctx, conn, bidi.Empty{})
 	return status.Guarded, err
 }
 

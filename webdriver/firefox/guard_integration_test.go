@@ -53,7 +53,7 @@ func TestLeavingKeepsHSTSAndPinning(t *testing.T) {
 	attachAndLeave(t, "", func() bool { return remembers(hstsFile, "bank.example") })
 
 	s := must(Attach(t.Context(), "", nil))
-	_ = s.Conn.Call(t.Context(), "browser.close", nil, nil) // the socket may close before the answer
+	_ = s.Conn.Command(t.Context(), "browser.close", nil, nil) // the socket may close before the answer
 	eventually(t, "Firefox had quit", func() bool { return !profileInUse(s.Info.ProfileDir) })
 	check(t, s.Close())
 	if !remembers(hstsFile, "bank.example") || !remembers("prefs.js", strictPinningPref) || remembers("prefs.js", "devtools.debugger") {

@@ -134,14 +134,14 @@ var twoWindows = []string{"--private-window", "about:blank", "--url", ordinaryTa
 // keepOrdinaryWindow closes all else that [twoWindows] opened.
 func keepOrdinaryWindow(ctx context.Context, conn *bidi.Conn) error {
 	tabs, err := topContexts(ctx, conn)
-	for ; err == nil && !slices.ContainsFunc(tabs, func(t topContext) bool { return t.URL == ordinaryTab }); tabs, err = topContexts(ctx, conn) {
+	for ; err == nil && !slices.ContainsFunc(tabs, func(t bidi.ContextInfo) bool { return t.URL == ordinaryTab }); tabs, err = topContexts(ctx, conn) {
 		closedWithin(ctx.Done(), pollInterval)
 	}
 	for _, tab := range tabs {
 		if tab.URL == ordinaryTab {
 			err = errors.Join(err, navigate(ctx, conn, tab.Context, "about:blank"))
 		} else {
-			err = errors.Join(err, conn.Call(ctx, "browsingContext.close", bidi.Params{"context": tab.Context}, nil))
+			err = errors.Join(err, bidi.Close.Do(ctx, conn, bidi.CloseParams{Context: tab.Context}))
 		}
 	}
 	return err

@@ -99,8 +99,7 @@ func (s *Session) leaveStartPage(ctx context.Context) error {
 	tabs, err := topContexts(ctx, s.Conn)
 	for _, tab := range tabs {
 		if tab.URL == startPage {
-			params := bidi.Params{"expression": "history.replaceState(null, '', 'about:blank')", "target": bidi.Params{"context": tab.Context}, "awaitPromise": false}
-			err = s.Conn.Call(ctx, "script.evaluate", params, nil)
+			err = bidi.Evaluate.Do(ctx, s.Conn, bidi.EvaluateParams{Expression: "history.replaceState(null, '', 'about:blank')", Target: bidi.Target{Context: tab.Context}})
 		}
 	}
 	return err

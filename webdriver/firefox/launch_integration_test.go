@@ -53,7 +53,7 @@ func TestBackgroundTabsAreNotThrottled(t *testing.T) {
 	newHome(t)
 	s := launch(t, Options{})
 	var tab struct{ Context string }
-	check(t, s.Conn.Call(t.Context(), "browsingContext.create", bidi.Params{"type": "tab", "background": true}, &tab))
+	check(t, s.Conn.Command(t.Context(), "browsingContext.create", bidi.Params{"type": "tab", "background": true}, &tab))
 	check(t, navigate(t.Context(), s.Conn, tab.Context, newSite(t).URL))
 	for _, wait := range []string{"requestAnimationFrame(done)", "setTimeout(done, 10)"} {
 		// Throttled, no wait is shorter than a second, however idle the machine.

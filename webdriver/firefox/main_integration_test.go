@@ -150,7 +150,7 @@ func evaluateIn(t testing.TB, s *Session, tab, expression string) string {
 		ExceptionDetails *struct{ Text string }
 	}
 	params := bidi.Params{"expression": expression, "target": bidi.Params{"context": tab}, "awaitPromise": true}
-	check(t, s.Conn.Call(t.Context(), "script.evaluate", params, &outcome))
+	check(t, s.Conn.Command(t.Context(), "script.evaluate", params, &outcome))
 	if outcome.ExceptionDetails != nil {
 		t.Fatal(outcome.ExceptionDetails.Text)
 	}

@@ -37,7 +37,7 @@ func userProfile(t *testing.T, web *site) string {
 	s := usersOwnFirefox(t, dir, "--remote-allow-system-access")
 	check(t, visit(t.Context(), s.Session, web.URL+"/set/old"))
 	var chrome struct{ Contexts []struct{ Context string } }
-	check(t, s.Conn.Call(t.Context(), "browsingContext.getTree", bidi.Params{"moz:scope": "chrome"}, &chrome))
+	check(t, s.Conn.Command(t.Context(), "browsingContext.getTree", bidi.Params{"moz:scope": "chrome"}, &chrome))
 	evaluateIn(t, s.Session, chrome.Contexts[0].Context, `{
 		Services.prefs.setIntPref("browser.startup.page", 3);
 		Services.prefs.setBoolPref("browser.warnOnQuit", false);
@@ -46,7 +46,7 @@ func userProfile(t *testing.T, web *site) string {
 		Services.logins.addLoginAsync(login).then(() => true) }`)
 	if takesUnsignedAddOns(s.Session) {
 		archive := bidi.Params{"type": "base64", "value": markingAddOn(t)}
-		check(t, s.Conn.Call(t.Context(), "webExtension.install", bidi.Params{"extensionData": archive, "moz:permanent": true}, nil))
+		check(t, s.Conn.Command(t.Context(), "webExtension.install", bidi.Params{"extensionData": archive, "moz:permanent": true}, nil))
 	}
 	check(t, s.quit(t.Context(), s.browser))
 	check(t, s.Close())
@@ -168,7 +168,7 @@ func TestInPlace(t *testing.T) {
 		if got := evaluate(t, s, "[document.cookie.includes('new=1'), localStorage.token].join()"); got != "true,kept" {
 			t.Errorf("of the last run's login, this is left: %s", got)
 		}
-		_ = s.Conn.Call(t.Context(), "browser.close", nil, nil)
+		_ = s.Conn.Command(t.Context(), "browser.close", nil, nil)
 		eventually(t, "the run ended", func() bool { return len(descendants(os.Getpid())) == 0 })
 		eventually(t, "the tabs were put back", func() bool {
 			return len(must(filepath.Glob(filepath.Join(unconfinedStoreDirs()[0], "runs/*/kept")))) == 0

@@ -150,10 +150,12 @@ func (s *Session) addControlPort(address string) {
 	}
 }
 
+const newSession bidi.Command[map[string]any, grant] = "session.new"
+
 // newBiDiSession asks for a session on the socket that is already open.
 func (s *Session) newBiDiSession(ctx context.Context, capabilities map[string]any) error {
-	var g grant
-	if err := s.Conn.Call(ctx, "session.new", sessionRequest(capabilities), &g); err != nil {
+	g, err := newSession.Call(ctx, s.Conn, sessionRequest(capabilities))
+	if err != nil {
 		return err
 	}
 	s.describe(g)
@@ -173,14 +175,11 @@ func merged(layers ...map[string]any) map[string]any {
 	return all
 }
 
-type topContext struct{ Context, URL string }
-
-func topContexts(ctx context.Context, conn *bidi.Conn) ([]topContext, error) {
-	var tree struct{ Contexts []topContext }
-	err := conn.Call(ctx, "browsingContext.getTree", bidi.Params{"maxDepth": 0}, &tree)
+func topContexts(ctx context.Context, conn *bidi.Conn) ([]bidi.ContextInfo, error) {
+	tree, err := bidi.GetTree.Call(ctx, conn, bidi.GetTreeParams{MaxDepth: new(0)})
 	return tree.Contexts, err
 }
 
 func navigate(ctx context.Context, conn *bidi.Conn, tab, address string) error {
-	return conn.Call(ctx, "browsingContext.navigate", bidi.Params{"context": tab, "url": address, "wait": "complete"}, nil)
+	return bidi.Navigate.Do(ctx, conn, bidi.NavigateParams{Context: tab, URL: address, Wait: "complete"})
 }

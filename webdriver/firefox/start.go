@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"mcp-server-webdriver/webdriver/bidi"
 )
 
 var (
@@ -166,7 +168,7 @@ func (s *Session) quit(ctx context.Context, browser *process) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, quitTimeout)
 	defer cancel()
-	_ = s.Conn.Call(ctx, "browser.close", nil, nil) // the socket may close before the answer
+	_ = bidi.CloseBrowser.Do(ctx, s.Conn, bidi.Empty{}) // the socket may close before the answer
 	select {
 	case <-browser.exited:
 		return nil

@@ -137,10 +137,10 @@ func rehearse(ctx context.Context, conn *bidi.Conn) error {
 	}
 	tab := tabs[0].Context
 	return errors.Join(
-		conn.Call(ctx, "session.subscribe", bidi.Params{"events": []string{"browsingContext", "log", "network", "script"}}, nil),
+		bidi.Subscribe.Do(ctx, conn, bidi.SubscribeParams{Events: []string{"browsingContext", "log", "network", "script"}}),
 		navigate(ctx, conn, tab, "http://"+listener.Addr().String()),
-		conn.Call(ctx, "script.evaluate", bidi.Params{"expression": "0", "target": bidi.Params{"context": tab}, "awaitPromise": false}, nil),
-		conn.Call(ctx, "input.releaseActions", bidi.Params{"context": tab}, nil),
-		conn.Call(ctx, "browsingContext.captureScreenshot", bidi.Params{"context": tab}, nil),
+		bidi.Evaluate.Do(ctx, conn, bidi.EvaluateParams{Expression: "0", Target: bidi.Target{Context: tab}}),
+		bidi.ReleaseActions.Do(ctx, conn, bidi.InContext{Context: tab}),
+		bidi.CaptureScreenshot.Do(ctx, conn, bidi.CaptureScreenshotParams{Context: tab}),
 	)
 }
