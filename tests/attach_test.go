@@ -23,7 +23,7 @@ import (
 
 // person has a headed Firefox. Their front tab runs what the test tells it to, with no help from WebDriver.
 type person struct {
-	*household
+	*sharedHome
 	site            *site
 	port, profile   string
 	orders, answers chan string
@@ -63,7 +63,7 @@ func saveTabs(t *testing.T, profile string, urls []string) {
 // newPerson's other tabs are a draft, a file and an about: page. With onDemand, Firefox leaves them unloaded.
 func newPerson(t *testing.T, content pages, onDemand bool) *person {
 	display := virtualDisplay(t)
-	p := &person{household: newHousehold(t), port: freePortNumber(t), orders: make(chan string), answers: make(chan string, 1)}
+	p := &person{sharedHome: newSharedHome(t), port: freePortNumber(t), orders: make(chan string), answers: make(chan string, 1)}
 	content["/inbox"] = obedientPage
 	content["/order"] = func(w http.ResponseWriter, r *http.Request) {
 		select {
@@ -335,5 +335,5 @@ func TestArrangeAPersonsUnloadedTabs(t *testing.T) {
 
 func TestAttachWithNoBrowser(t *testing.T) {
 	t.Parallel()
-	newHousehold(t).start("--attach", freePortNumber(t)).fails("browser_open", nil).has("no Firefox to attach to", "mcp-server-webdriver launch")
+	newSharedHome(t).start("--attach", freePortNumber(t)).fails("browser_open", nil).has("no Firefox to attach to", "mcp-server-webdriver launch")
 }

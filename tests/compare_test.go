@@ -15,7 +15,7 @@ func TestCompare(t *testing.T) {
 		}
 		respond(200, "text/html", `<!doctype html><button>Pay</button><script src=/always.js></script><div style="position:absolute;left:100px;top:900px;width:50px;height:40px"></div>`+html)(w, r)
 	}
-	s := browse(t, serve(t, pages{"/": page}).URL)
+	s := browseFull(t, serve(t, pages{"/": page}).URL)
 	name := args{"name": t.Name()}
 	s.ok("devtools_compare", name).has("Marked")
 	s.ok("browser_refresh", nil)

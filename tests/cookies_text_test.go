@@ -30,7 +30,7 @@ func (s *server) expectCookieSent(site *site, header string) {
 func TestCookiesBeyondASCIIReachTheSiteAsUTF8(t *testing.T) {
 	site := cookieSite(t)
 	t.Run("set", func(t *testing.T) {
-		s := browse(t, site.URL)
+		s := browseFull(t, site.URL)
 		tabs := len(s.listedTabs())
 		s.ok("browser_set_cookie", args{"name": "skladatel-č", "value": "Dvořák 🎻"}).lacks("tab")
 		s.expectCookieSent(site, "skladatel-č=Dvořák 🎻")
@@ -41,19 +41,19 @@ func TestCookiesBeyondASCIIReachTheSiteAsUTF8(t *testing.T) {
 		}
 	})
 	t.Run("fetched", func(t *testing.T) {
-		s := browse(t, site.URL)
+		s := browseFull(t, site.URL)
 		s.ok("browser_fetch", args{"url": site.URL + "/login"})
 		s.expectCookieSent(site, "who=Dvořák")
 	})
 	t.Run("saved and loaded", func(t *testing.T) {
-		path := browse(t, site.URL+"/login").ok("browser_save_state", args{"name": "composer"}).match(`to (\S+\.json)`)
-		s := browse(t, "about:blank")
+		path := browseFull(t, site.URL+"/login").ok("browser_save_state", args{"name": "composer"}).match(`to (\S+\.json)`)
+		s := browseFull(t, "about:blank")
 		s.ok("browser_load_state", args{"name": s.stateFile(readFile(t, path))}).has("1 cookie")
 		s.expectCookieSent(site, "who=Dvořák")
 		s.ok("browser_get_cookies", nil).has(`"httpOnly":true`, "expiry")
 	})
 	t.Run("from an earlier release's file", func(t *testing.T) {
-		s := browse(t, "about:blank")
+		s := browseFull(t, "about:blank")
 		s.ok("browser_load_state", args{"name": s.stateFile(`{"origins": [], "cookies": [
 			{"name": "who", "value": "Dvořák", "domain": "127.0.0.1", "path": "/", "expires": -1, "httpOnly": true, "secure": false, "sameSite": "Lax"},
 			{"name": "Ä\u008d", "value": "1", "domain": "127.0.0.1", "path": "/bytes", "expires": -1, "httpOnly": false, "secure": false, "sameSite": "Lax"},

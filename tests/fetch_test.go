@@ -20,7 +20,7 @@ func TestFetchSharesTheBrowsersCookies(t *testing.T) {
 		},
 		"/echo": echoHeaders,
 	})
-	s := browse(t, site.URL)
+	s := browseFull(t, site.URL)
 	s.ok("browser_fetch", args{"url": "/who"}).has("HTTP 200", "sid is first1", "old is 1").lacks("admin")
 	s.ok("browser_fetch", args{"url": "/renew"}).has("302 "+site.URL+"/renew", "sid is second2").lacks("old is")
 	s.expect("document.cookie", `"cart={\"n\":1}"`)
@@ -36,7 +36,7 @@ func TestFetchSharesTheBrowsersCookies(t *testing.T) {
 func TestFetchAcrossARedirectToAnotherSite(t *testing.T) {
 	target := serve(t, pages{"/": respond(200, "text/html", "", "Set-Cookie", "strict=1; SameSite=Strict", "Set-Cookie", "lax=1; SameSite=Lax"), "/echo": echoHeaders})
 	site := serve(t, pages{"/": redirect(target.otherSite() + "/echo")})
-	s := browse(t, target.otherSite())
+	s := browseFull(t, target.otherSite())
 	headers := args{"X-Client": "mine"}
 	s.ok("browser_fetch", args{"url": "/echo", "headers": headers}).has("X-Client", "strict=")
 	s.ok("browser_fetch", args{"url": site.URL, "headers": headers}).has("lax=").lacks("X-Client", "strict=", "Referer")
@@ -48,7 +48,7 @@ func TestFetchBodies(t *testing.T) {
 		"/": "page", "/logo": respond(200, "image/png", logo), "/loop": redirect("/loop"),
 		"/latin": respond(500, "text/plain; charset=iso-8859-1", "caf\xe9"), "/huge": respond(200, "text/plain", "x", "Content-Length", "99999999"),
 	})
-	s := browse(t, site.URL)
+	s := browseFull(t, site.URL)
 	s.ok("browser_fetch", args{"url": "/latin"}).has("HTTP 500", "café")
 	s.ok("browser_fetch", args{"url": "/logo"}).has("binary", "save_path").lacks("PNG")
 	s.ok("browser_fetch", args{"url": "/logo", "save_path": "fetched.png"})

@@ -51,7 +51,7 @@ func TestFramesAndShadowRootsAreUsableByRef(t *testing.T) {
 func TestAnotherSitesFrame(t *testing.T) {
 	t.Parallel()
 	widget := serve(t, pages{"/": `<button onclick="fetch('/go').then(() => { for (;;); })">Loop</button>`, "/plain": "plain"})
-	s := browse(t, widget.otherSite()+"/plain")
+	s := browseFull(t, widget.otherSite()+"/plain")
 	s.ok("browser_set_cookie", args{"name": "own", "value": "1"})
 	s.ok("browser_navigate", args{"url": serve(t, pages{"/": `<iframe src="` + widget.otherSite() + `"></iframe>`}).URL})
 

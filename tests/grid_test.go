@@ -33,7 +33,7 @@ func startGrid(t *testing.T) string {
 	if len(jars) != 1 || err != nil {
 		t.Fatalf("Grid needs its jar (%v) and Firefox (%v)", jars, err)
 	}
-	home, port := newHousehold(t), freePortNumber(t)
+	home, port := newSharedHome(t), freePortNumber(t)
 	config := writeFile(t, filepath.Join(home.dir, "grid.toml"), `[node]
 detect-drivers = false
 [[node.driver-configuration]]

@@ -101,24 +101,35 @@ func (s *server) close() error {
 
 func (s *server) processes() []process { return processesMarked(s.dir + "/") }
 
-var pool struct {
+var pool = struct {
 	sync.Mutex
-	idle     []*server
+	idle     map[string][]*server // by toolset
 	sessions atomic.Int64
-}
+}{idle: map[string][]*server{}}
 
-// browse lends the test a running server, writable and with every tool, in a
+// browse lends the test a running server, writable and with the default tools, in a
 // session of its own, and opens url there.
 func browse(t testing.TB, url string) *server {
 	t.Helper()
+	return lend(t, "", url)
+}
+
+// browseFull is browse for a test that needs a tool of the full set.
+func browseFull(t testing.TB, url string) *server {
+	t.Helper()
+	return lend(t, "full", url)
+}
+
+func lend(t testing.TB, toolset, url string) *server {
+	t.Helper()
 	pool.Lock()
 	var lent *server
-	if last := len(pool.idle) - 1; last >= 0 {
-		lent, pool.idle = pool.idle[last], pool.idle[:last]
+	if idle := pool.idle[toolset]; len(idle) > 0 {
+		lent, pool.idle[toolset] = idle[len(idle)-1], idle[:len(idle)-1]
 	}
 	pool.Unlock()
 	if lent == nil {
-		lent = connect(t, command(t, writable, "--toolset", "full"))
+		lent = connect(t, command(t, writable, "WEBDRIVER_TOOLSET="+toolset))
 	}
 	s := lent.in(t)
 	session := fmt.Sprint("test", pool.sessions.Add(1))
@@ -126,7 +137,7 @@ func browse(t testing.TB, url string) *server {
 		s.call("browser_close", args{"session": session})
 		pool.Lock()
 		defer pool.Unlock()
-		pool.idle = append(pool.idle, lent)
+		pool.idle[toolset] = append(pool.idle[toolset], lent)
 	})
 	s.ok("browser_open", args{"url": url, "session": session})
 	return s
@@ -140,8 +151,10 @@ func (s *server) in(t testing.TB) *server {
 }
 
 func closePool() (err error) {
-	for _, s := range pool.idle {
-		err = errors.Join(err, s.close())
+	for _, idle := range pool.idle {
+		for _, s := range idle {
+			err = errors.Join(err, s.close())
+		}
 	}
 	return err
 }

@@ -25,7 +25,7 @@ import (
 )
 
 // listen starts a server on a free port, and returns its URL. It must say no more than where it is.
-func (h *household) listen(options ...string) string {
+func (h *sharedHome) listen(options ...string) string {
 	t := h.t
 	cmd := command(t, h.options(append(options, "--listen", "0")...)...)
 	stderr, _ := cmd.StderrPipe()
@@ -99,7 +99,7 @@ func TestServeOverHTTP(t *testing.T) {
 	t.Parallel()
 	needNodeModules(t)
 	site := serve(t, pages{"/": "<title>Far away</title><input type=file>"})
-	home := newHousehold(t)
+	home := newSharedHome(t)
 	state := filepath.Join(home.dir, "state")
 	home.env = append(home.env, "XDG_STATE_HOME="+state)
 	endpoint := home.listen(writable, "--allow-dir", state)
@@ -196,7 +196,7 @@ func reverseTunnel(t *testing.T, dir, endpoint string) string {
 
 func TestServeASharedBrowserOverTLS(t *testing.T) {
 	t.Parallel()
-	home := newHousehold(t)
+	home := newSharedHome(t)
 	// Its certificate is for example.com and loopback, and its client trusts it.
 	lender := httptest.NewTLSServer(nil)
 	lender.Close()

@@ -86,7 +86,7 @@ func TestTheInspectorWorksInEveryModeThatStartsFirefox(t *testing.T) {
 	content := pages{"/frame": `<script>const order = {id: 7};` + "\n" + `order.lines.length</script>`}
 	site := serve(t, content)
 	content["/"] = `<!doctype html><p>Shop</p><iframe src="` + site.otherSite() + `/frame"></iframe>`
-	home := newHousehold(t)
+	home := newSharedHome(t)
 	profile := filepath.Join(home.dir, "home", ".mozilla", "firefox", "x1.work")
 	writeFile(t, filepath.Join(profile, "prefs.js"), "")
 	writeFile(t, filepath.Join(profile, "..", "profiles.ini"), "[Profile0]\nName=work\nIsRelative=1\nPath=x1.work\n")

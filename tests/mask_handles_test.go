@@ -23,7 +23,7 @@ func TestAnEditedTextKeepsItsSecrets(t *testing.T) {
 func TestAMaskWithoutItsSecretIsNeverWritten(t *testing.T) {
 	t.Parallel()
 	site := serve(t, pages{"/": "<input id=a><input id=b><select><option>x</select>"})
-	s := browse(t, site.URL)
+	s := browseFull(t, site.URL)
 	for mask, cause := range map[string]string{"[masked]": "does not stand for it", "[masked:abc234]": "unknown or forgotten", "%5Bmasked%5D": "does not stand for it"} {
 		for tool, arguments := range map[string]args{
 			"browser_fill":        {"selector": "#a", "value": "x " + mask},
@@ -50,7 +50,7 @@ func TestAMaskWorksOnlyInTheFrameOriginThatShowedIt(t *testing.T) {
 	t.Parallel()
 	inner := serve(t, pages{"/": `<p>inner token=in1A2b3C4d5E6f7G8h</p><input aria-label=Inside oninput="parent.postMessage(value.length, '*')">`})
 	outer := serve(t, pages{"/": `<p id=p>outer token=out1A2b3C4d5E6f7G8h</p><input aria-label=Outside><iframe src="` + inner.URL + `"></iframe>`})
-	s := browse(t, outer.URL)
+	s := browseFull(t, outer.URL)
 	seen := s.snapshot()
 	ofInner, ofOuter := seen.match("inner token=("+maskPattern+")"), seen.match("outer token=("+maskPattern+")")
 	s.ok("browser_get_text", args{"format": "markdown"}).has("token=" + ofOuter)

@@ -17,7 +17,7 @@ func TestMock(t *testing.T) {
 		"/": `<script src=/app.js></script>`, "/api/orders": respond(200, "text/plain", "real"),
 		"/app.js": respond(200, "text/javascript", `version = "real"`, "Cache-Control", "max-age=600"),
 	})
-	s := browse(t, site.URL)
+	s := browseFull(t, site.URL)
 	s.ok("browser_mock", args{"url": "/api/*s", "status": 503, "body": "größe 😀", "headers": args{"Retry-After": "5"}})
 	s.ok("browser_mock", args{"url": "/api/orders", "method": "post", "abort": true})
 	s.expect(fetched("/api/orders?page=2", ""), `"503 größe 😀"`)
@@ -46,7 +46,7 @@ func TestMock(t *testing.T) {
 
 func TestMockBelongsToItsTab(t *testing.T) {
 	site := serve(t, pages{"/": "real"})
-	s := browse(t, site.URL)
+	s := browseFull(t, site.URL)
 	s.ok("browser_mock", args{"url": site.URL, "body": "<h1>mocked</h1><a href=/ target=_blank>again</a>"})
 	s.ok("browser_refresh", nil)
 	s.snapshot().has(`heading "mocked"`)

@@ -76,7 +76,7 @@ func TestCallsOnOneTabRunInTheOrderReceived(t *testing.T) {
 	t.Parallel()
 	for name, options := range map[string]func(*testing.T) []string{
 		"alone":  func(*testing.T) []string { return nil },
-		"shared": func(t *testing.T) []string { return newHousehold(t).options() },
+		"shared": func(t *testing.T) []string { return newSharedHome(t).options() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			site := serve(t, pages{"/": "<title>:</title>"})

@@ -89,7 +89,7 @@ func TestHARIsValidAndHoldsNoSecret(t *testing.T) {
 		"/socket":    echoSocket,
 		"/never":     neverEnding("", ""),
 	})
-	s := browse(t, site.URL)
+	s := browseFull(t, site.URL)
 	s.script(fmt.Sprintf(`
 		const post = (body, headers) => fetch("/api/login", {method: "POST", body, headers});
 		const multipart = new FormData(); multipart.set("password", %[6]q);

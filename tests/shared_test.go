@@ -18,7 +18,7 @@ func TestFourClientsShareOneBrowser(t *testing.T) {
 	t.Parallel()
 	site := serve(t, pages{"/slow": neverEnding("text/plain", ""), "/": `<input><a href="/?popup" target=_blank>More</a><script>
 		const who = location.search.slice(1); document.title = who; console.log("from " + who)</script>`})
-	home := newHousehold(t)
+	home := newSharedHome(t)
 	clients := []*server{home.start("--shared", writable), home.start("--shared", writable), home.start("--shared", writable), home.start("--shared")}
 	if len(home.daemonFiles("*")) > 0 {
 		t.Error("a daemon started before any call")
@@ -89,7 +89,7 @@ func TestFourClientsShareOneBrowser(t *testing.T) {
 func TestSharedClientsKeepTheirOwnDirectoriesAndSettings(t *testing.T) {
 	t.Parallel()
 	site := serve(t, pages{"/": `<input type=file>`})
-	home := newHousehold(t)
+	home := newSharedHome(t)
 	// The socket's path is then too long to be used as it is.
 	long := "HOME=" + filepath.Join(home.dir, "home", strings.Repeat("long", 30))
 	first := home.start("--shared", writable, long, "--audit-log", "audit.jsonl")
@@ -122,7 +122,7 @@ func TestSharedClientsKeepTheirOwnDirectoriesAndSettings(t *testing.T) {
 func TestSharedClientsOutliveTheirDaemon(t *testing.T) {
 	t.Parallel()
 	site := serve(t, pages{"/": "<title>Up</title>", "/slow": neverEnding("text/html", "")})
-	home := newHousehold(t)
+	home := newSharedHome(t)
 	busy, idle := home.start("--shared"), home.start("--shared")
 	busy.ok("browser_open", args{"url": site.URL})
 	idle.ok("browser_open", args{"url": site.URL})

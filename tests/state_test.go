@@ -24,7 +24,7 @@ func TestLoginStateMovesBetweenSessions(t *testing.T) {
 		"/":      "page",
 		"/login": respond(200, "text/html", `<script>localStorage.at = location.hostname</script>`, "Set-Cookie", "sid=login-secret-1; HttpOnly; Max-Age=600", "Set-Cookie", "seen=1"),
 	})
-	s := browse(t, "about:blank")
+	s := browseFull(t, "about:blank")
 	s.fails("browser_save_state", args{"name": "moved"}).has("nothing was saved")
 	s.ok("browser_navigate", args{"url": site.URL + "/login"})
 	s.ok("browser_navigate", args{"url": site.otherSite() + "/login"})
@@ -51,7 +51,7 @@ func TestLoginStateMovesBetweenSessions(t *testing.T) {
 }
 
 func TestPlaywrightStateLoadsWithoutItsSites(t *testing.T) {
-	s := browse(t, "about:blank")
+	s := browseFull(t, "about:blank")
 	down := closedPort(t)
 	file := "\uFEFF" + strings.ReplaceAll(`{
 		"cookies": [
@@ -73,7 +73,7 @@ func TestPlaywrightStateLoadsWithoutItsSites(t *testing.T) {
 
 func TestLoadingStatePassesByAServiceWorker(t *testing.T) {
 	site := serve(t, pages{"/": "page", "/sw.js": `onfetch = e => e.respondWith(new Response("<script>localStorage.ran = 1</script>", {headers: {"Content-Type": "text/html"}}))`})
-	s := browse(t, site.URL)
+	s := browseFull(t, site.URL)
 	s.script(`navigator.serviceWorker.register("/sw.js"); await navigator.serviceWorker.ready`)
 	s.ok("browser_load_state", args{"name": s.stateFile(`{"origins": [` + storedIn(site.URL) + `]}`)}).has("1 origin")
 	s.ok("browser_refresh", nil)

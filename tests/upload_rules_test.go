@@ -13,7 +13,7 @@ func TestOnlyTheProjectsAndTheAgentsFilesAreUploaded(t *testing.T) {
 	t.Parallel()
 	for _, mode := range []string{"--shared=false", "--shared"} {
 		t.Run(mode, func(t *testing.T) {
-			cmd := command(t, newHousehold(t).options(writable, mode, "--toolset", "full")...)
+			cmd := command(t, newSharedHome(t).options(writable, mode, "--toolset", "full")...)
 			earlier := writeFile(t, filepath.Join(cmd.Dir, "tmp", "earlier.json"), `{"cookies": [], "origins": []}`)
 			writeFile(t, filepath.Join(cmd.Dir, "assets", "logo.svg"), "<svg/>")
 			time.Sleep(50 * time.Millisecond) // file times are coarse

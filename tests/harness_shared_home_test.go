@@ -11,16 +11,16 @@ import (
 	"testing"
 )
 
-// household is one user's servers: they have a home directory in common, and each a working directory of its own.
-type household struct {
+// sharedHome is one user's servers: they have a home directory in common, and each a working directory of its own.
+type sharedHome struct {
 	t   *testing.T
 	dir string
 	env []string
 }
 
-func newHousehold(t *testing.T) *household {
+func newSharedHome(t *testing.T) *sharedHome {
 	first := command(t)
-	h := &household{t: t, dir: first.Dir, env: first.Env}
+	h := &sharedHome{t: t, dir: first.Dir, env: first.Env}
 	t.Cleanup(func() {
 		eventually(t, "the daemon and Firefox were gone", func() bool { return len(h.processes()) == 0 })
 		for _, log := range h.daemonFiles("*.log") {
@@ -32,25 +32,25 @@ func newHousehold(t *testing.T) *household {
 	return h
 }
 
-// options puts a command in the household. Its temporary directory stays its own.
-func (h *household) options(more ...string) []string {
+// options puts a command in the shared home. Its temporary directory stays its own.
+func (h *sharedHome) options(more ...string) []string {
 	return append(slices.DeleteFunc(slices.Clone(h.env), func(entry string) bool { return strings.HasPrefix(entry, "TMPDIR=") }), more...)
 }
 
-func (h *household) start(options ...string) *server { return start(h.t, h.options(options...)...) }
+func (h *sharedHome) start(options ...string) *server { return start(h.t, h.options(options...)...) }
 
-func (h *household) processes() []process { return processesMarked(h.dir + "/") }
+func (h *sharedHome) processes() []process { return processesMarked(h.dir + "/") }
 
-func (h *household) running(part string) []process {
+func (h *sharedHome) running(part string) []process {
 	return slices.DeleteFunc(h.processes(), func(p process) bool { return !strings.Contains(p.command, part) })
 }
 
-func (h *household) daemonFiles(pattern string) []string {
+func (h *sharedHome) daemonFiles(pattern string) []string {
 	found, _ := filepath.Glob(filepath.Join(h.dir, "home/.local/state/mcp-server-webdriver/daemon", pattern))
 	return found
 }
 
-func (h *household) signalDaemon(signal syscall.Signal) {
+func (h *sharedHome) signalDaemon(signal syscall.Signal) {
 	h.t.Helper()
 	daemons := h.running(binary + " daemon")
 	if len(daemons) != 1 {
