@@ -7,7 +7,7 @@ import "testing"
 func TestTheBrowsersKeysReloadAndMoveInHistory(t *testing.T) {
 	t.Parallel()
 	site := serve(t, pages{"/": `<a href=/next>Next</a>`, "/next": `<title>Second</title><input>`})
-	s := browseFull(t, site.URL)
+	s := browse(t, site.URL)
 	s.click("a")
 	for i, key := range []string{"f5", "Ctrl+R", "shift+ctrl+r", "ctrl+f5", "cmd+r"} {
 		s.ok("browser_press_key", args{"key": key, "selector": "input"}).has("/next 200")

@@ -42,7 +42,7 @@ func TestACookieThatNoPageWouldGetIsRefused(t *testing.T) {
 
 func TestPartitionedCookiesStayInTheirPartition(t *testing.T) {
 	widget := serve(t, pages{"/": `<script>document.cookie = "framed=1; SameSite=None; Secure; Partitioned"</script><p>ready`, "/echo": echoHeaders})
-	s := browsePage(t, `<script>document.cookie = "own=1"</script><iframe src="`+widget.otherSite()+`"></iframe>`)
+	s := browsePageFull(t, `<script>document.cookie = "own=1"</script><iframe src="`+widget.otherSite()+`"></iframe>`)
 	s.ok("browser_wait", args{"selector": "text=ready"})
 	s.ok("browser_fetch", args{"url": widget.otherSite() + "/echo"}).lacks("framed")
 	s.ok("browser_save_state", args{"name": "partitioned"}).has("1 cookie ")

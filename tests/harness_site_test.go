@@ -68,6 +68,11 @@ func browsePage(t testing.TB, html string) *server {
 	return browse(t, serve(t, pages{"/": html}).URL)
 }
 
+func browsePageFull(t testing.TB, html string) *server {
+	t.Helper()
+	return browseFull(t, serve(t, pages{"/": html}).URL)
+}
+
 // serveManual serves real pages, and returns their address.
 func serveManual(t testing.TB) string {
 	manual := httptest.NewServer(http.FileServer(http.Dir(manualDir)))

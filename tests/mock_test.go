@@ -55,7 +55,7 @@ func TestMockBelongsToItsTab(t *testing.T) {
 }
 
 func TestMockAcrossOrigins(t *testing.T) {
-	s := browsePage(t, "page")
+	s := browsePageFull(t, "page")
 	api := closedPort(t) + "/orders"
 	request := fetched(api, `method: "PUT", credentials: "include", headers: {"X-Client": "1", "Content-Type": "application/json"}, body: "{}"`)
 	s.ok("browser_mock", args{"url": api, "method": "PUT", "status": 409, "body": "[1]", "headers": args{"X-Total": "7"}})
@@ -66,7 +66,7 @@ func TestMockAcrossOrigins(t *testing.T) {
 }
 
 func TestMockRefusesBadInput(t *testing.T) {
-	s := browsePage(t, "page")
+	s := browsePageFull(t, "page")
 	s.fails("browser_mock", args{"url": "/a", "headers": args{"X-A": "1\r\nSet-Cookie: a=b"}}).has("line break")
 	s.fails("browser_mock", args{"url": "/a", "headers": args{"X-A: 1": "2"}}).has("header name")
 	s.fails("browser_mock", args{"url": "/a", "status": 99}).has("200 to 599")

@@ -65,7 +65,7 @@ func TestScreenshotOfAQuirksModePageIsWhole(t *testing.T) {
 
 func TestPDFAndHighlight(t *testing.T) {
 	t.Parallel()
-	s := browsePage(t, `<button>Here</button>`)
+	s := browsePageFull(t, `<button>Here</button>`)
 	s.ok("browser_pdf", args{"save_path": "printed.pdf"})
 	if pdf := s.outputFile("printed.pdf"); !strings.HasPrefix(pdf, "%PDF") {
 		t.Errorf("not a PDF: %.20q", pdf)
