@@ -1,12 +1,14 @@
 package webdriver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
 // Outcome is what an action set off. Its strings come from the page.
@@ -46,7 +48,7 @@ type actionKey struct{}
 // action is one action under way.
 type action struct {
 	tab       *Tab
-	began     uint64 // on the browser's clock; also names the action to the page
+	began     uint64 // in the browser's sequence; also names the action to the page
 	startTime time.Time
 	startURL  string
 	interrupt context.CancelCauseFunc
@@ -57,6 +59,7 @@ type action struct {
 	requestsOutlasted bool
 
 	// Guarded by the browser's lock.
+	loading    *loading.Action
 	fileDialog *bidi.FileDialog
 	settling   bool
 }
@@ -70,36 +73,34 @@ func (t *Tab) act(ctx context.Context, effect func(context.Context, *action) err
 			blocked = t.dialogError()
 			return
 		}
-		a.began, a.startURL = t.owner.tick(), t.url
-		t.traffic.beginAction()
+		a.loading = t.loading.Begin()
+		a.began, a.startURL = a.loading.Began, t.loading.URL
 	})
 	if blocked != nil {
 		return Outcome{}, blocked
 	}
 	t.comeToFront(ctx)
-	return t.run(ctx, a, effect)
+	return a.run(ctx, effect)
 }
 
-// resumedAction carries on with the action that a dialog interrupted, so that what it changes is still told.
-func (t *Tab) resumedAction() *action {
+// resumeAction carries on with the action that a dialog interrupted, so that what it changes is still told.
+func resumeAction(t *Tab) *action {
 	t.owner.mu.Lock()
 	defer t.owner.mu.Unlock()
-	a := &action{tab: t, began: t.owner.tick(), startURL: t.url}
-	if last := t.interrupted; last != nil {
-		a.began, a.watched = last.began, last.watched
-	}
-	t.navigation.waitFor(patienceForLoad)
-	return a
+	last := cmp.Or(t.interrupted, &action{})
+	resumed := t.loading.Resume(last.began, time.Now())
+	return &action{tab: t, loading: resumed, began: resumed.Began, startURL: t.loading.URL, watched: last.watched}
 }
 
-func (t *Tab) run(ctx context.Context, a *action, effect func(context.Context, *action) error) (Outcome, error) {
+func (a *action) run(ctx context.Context, effect func(context.Context, *action) error) (Outcome, error) {
+	t := a.tab
 	ctx, a.interrupt = until(context.WithValue(ctx, actionKey{}, a), t.life)
 	a.startTime = time.Now()
-	t.owner.locked(func() { t.action, t.interrupted, t.lastUsed = a, nil, a.startTime })
+	t.owner.locked(func() { t.action, t.interrupted, t.loading.Acting, t.loading.LastUsed = a, nil, true, a.startTime })
 	defer t.owner.locked(func() {
 		a.interrupt(nil)
 		if t.action == a {
-			t.action = nil
+			t.action, t.loading.Acting = nil, false
 		}
 		if t.dialog != nil {
 			t.interrupted = a
@@ -109,7 +110,6 @@ func (t *Tab) run(ctx context.Context, a *action, effect func(context.Context, *
 	var seen settledPage
 	err := effect(ctx, a)
 	if err == nil {
-		t.owner.locked(func() { a.settling = true })
 		seen, err = a.settle(ctx)
 	}
 	if a.acted && errors.Is(err, ErrStuck) {
@@ -142,23 +142,24 @@ func (a *action) watchTop(ctx context.Context, frame *Frame) error {
 func (a *action) outcome(seen settledPage) Outcome {
 	t := a.tab
 	o := Outcome{Target: a.target, Location: seen.Location, Changes: seen.Changes, Closed: t.Closed()}
-	var n navigation
+	var n loading.Navigation
+	var verdict func() error
 	t.owner.locked(func() {
 		if o.URL == "" {
-			o.URL = t.url
+			o.URL = t.loading.URL
 		} else {
-			t.url, t.title = o.URL, o.Title
+			t.loading.URL, t.title = o.URL, o.Title
 		}
 		if o.Dialog = t.dialog; o.Dialog == nil && !o.Closed {
-			o.Pending = a.pending()
+			o.Pending = a.loading.Pending()
 		}
-		if t.navigation.started > a.began {
-			n = t.navigation
-		}
+		n, verdict = a.loading.Navigation(), t.verdict
 	})
-	o.Moved = n.arrived || o.URL != a.startURL
-	o.Blank = n.arrived && seen.Blank
-	o.Status, o.LoadError = n.status, t.owner.loadError(n)
-	o.Stayed = n.requested && n.ended && !n.arrived && o.LoadError == nil
+	if n.Refusal == nil && n.Arrived && verdict != nil {
+		n.Refusal = verdict()
+	}
+	o.Moved, o.Blank = n.Arrived || o.URL != a.startURL, n.Arrived && seen.Blank
+	o.Status, o.LoadError = n.Status, t.owner.loadError(n)
+	o.Stayed = n.Stayed() && o.LoadError == nil
 	return o
 }

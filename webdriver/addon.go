@@ -11,9 +11,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
 // The add-on does what BiDi has no command for. It is installed for one request
@@ -23,8 +23,7 @@ import (
 var addonSource string
 
 const (
-	addonID      = "helper@mcp-server-webdriver"
-	addonTimeout = 15 * time.Second
+	addonID = "helper@mcp-server-webdriver"
 
 	addonManifest = `{
 		"manifest_version": 2, "name": "mcp-server-webdriver", "version": "1.0",
@@ -42,7 +41,7 @@ const (
 func (b *Browser) askAddon(caller context.Context, permission string, request bidi.Params, result any) (err error) {
 	// Once begun, it goes on to its clean-up, even if the caller has given up.
 	tidy := context.WithoutCancel(caller)
-	ctx, cancel := context.WithTimeoutCause(tidy, addonTimeout, failure(ErrTimeout, "Timeout after %s: Firefox's add-on did not answer", addonTimeout))
+	ctx, cancel := context.WithTimeoutCause(tidy, loading.AddonTimeout, failure(ErrTimeout, "Timeout after %s: Firefox's add-on did not answer", loading.AddonTimeout))
 	defer cancel()
 	var mailbox bidi.ContextInfo
 	if err := b.Command(ctx, "browsingContext.create", bidi.Params{"type": "tab", "background": true}, &mailbox); err != nil {

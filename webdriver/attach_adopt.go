@@ -5,15 +5,12 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"mcp-server-webdriver/webdriver/bidi"
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
-
-// watchPatience is short because Firefox waits for the page, which may be stuck.
-const watchPatience = time.Second
 
 // isWatchEvent tells the events that slow a page, and that an attached browser sends only for watched tabs.
 func isWatchEvent(event string) bool {
@@ -26,7 +23,7 @@ func (t *Tab) Watch(ctx context.Context) {
 	if !t.IsPersons() {
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, watchPatience)
+	ctx, cancel := context.WithTimeout(ctx, loading.WatchTimeout)
 	defer cancel()
 	go func() { defer cancel(); _ = t.subscribe(t.life) }() // the next call tries again
 	<-ctx.Done()

@@ -13,16 +13,11 @@ import (
 
 	"mcp-server-webdriver/webdriver/bidi"
 	"mcp-server-webdriver/webdriver/firefox"
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
 // DefaultViewport is the viewport of a headless browser unless [Options] sets one.
 var DefaultViewport = Size{Width: 1280, Height: 720}
-
-const (
-	defaultActionTimeout = 3 * time.Second
-	// commandTimeout bounds a command whose context has no deadline.
-	commandTimeout = time.Minute
-)
 
 // Size is a size in CSS pixels.
 type Size struct {
@@ -101,9 +96,9 @@ type Browser struct {
 	visited      []visit           // oldest first
 	downloads    []*download       // under way
 	listeners    []*func(Event)
-	preloads     []Func        // for each tab that we open in an attached browser
-	authAttempts []string      // request ids
-	clock        uint64        // orders actions, navigations and requests
+	preloads     []Func   // for each tab that we open in an attached browser
+	authAttempts []string // request ids
+	sequence     loading.Sequence
 	changed      chan struct{} // closed at the next event, if anyone is waiting
 }
 
@@ -136,7 +131,7 @@ func (o Options) forNewBrowser() Options {
 // Connect takes over a session that was made with o.Capabilities(). It closes the session if it fails.
 func Connect(ctx context.Context, session *firefox.Session, o Options) (*Browser, error) {
 	o = o.containingPanics()
-	o.ActionTimeout = cmp.Or(o.ActionTimeout, defaultActionTimeout)
+	o.ActionTimeout = cmp.Or(o.ActionTimeout, loading.ActionTimeout)
 	life, end := context.WithCancelCause(context.Background())
 	b := &Browser{session: session, options: o, life: life, frames: map[string]*Frame{}, sessions: map[string]string{}}
 	go func() {
@@ -200,7 +195,7 @@ func (b *Browser) applyViewport(ctx context.Context, userContext string) error {
 func (b *Browser) Command(ctx context.Context, method string, params, result any) error {
 	if _, bounded := ctx.Deadline(); !bounded {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, commandTimeout, failure(ErrTimeout, "Timeout after %s: Firefox did not answer %s", commandTimeout, method))
+		ctx, cancel = context.WithTimeoutCause(ctx, loading.CommandTimeout, failure(ErrTimeout, "Timeout after %s: Firefox did not answer %s", loading.CommandTimeout, method))
 		defer cancel()
 	}
 	return b.session.Conn.Call(ctx, method, params, result)

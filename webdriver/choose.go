@@ -5,10 +5,9 @@ import (
 	"context"
 	"errors"
 	"time"
-)
 
-// patienceForOptions covers a search that is debounced and then asks a server.
-const patienceForOptions = 1500 * time.Millisecond
+	"mcp-server-webdriver/webdriver/internal/loading"
+)
 
 const freeText = "typed as free text; no option has that name"
 
@@ -96,7 +95,7 @@ func (f *filling) searchAndPick(ctx context.Context) error {
 		return cmp.Or(f.closeList(ctx), f.noSuchOption(found.Offered))
 	}
 	// Leaving the field shows whether the widget keeps free text.
-	if err := cmp.Or(f.apply(ctx, leaveFunc, nil), pause(ctx, 10*quietPeriod)); err != nil {
+	if err := cmp.Or(f.apply(ctx, leaveFunc, nil), pause(ctx, 10*loading.QuietPeriod)); err != nil {
 		return err
 	}
 	if err := f.check(ctx); !errors.Is(err, ErrInvalid) {
@@ -123,7 +122,7 @@ func (f *filling) closeList(ctx context.Context) error {
 		if expanded, err := f.Attribute(ctx, "aria-expanded"); err != nil || expanded != "true" {
 			return unlessGone(err)
 		}
-		if err := pause(ctx, quietPeriod); err != nil {
+		if err := pause(ctx, loading.QuietPeriod); err != nil {
 			return err
 		}
 	}
@@ -133,7 +132,7 @@ func (f *filling) closeList(ctx context.Context) error {
 	if err == nil && !left {
 		err = f.press(ctx, keyEscape)
 	}
-	return cmp.Or(unlessGone(err), pause(ctx, 5*quietPeriod)) // until it has begun to fade
+	return cmp.Or(unlessGone(err), pause(ctx, 5*loading.QuietPeriod)) // until it has begun to fade
 }
 
 // listOptions fails with what the search offered, or else with what the list has before any search.
@@ -141,7 +140,7 @@ func (f *filling) listOptions(ctx context.Context, offered string) error {
 	if offered != "" {
 		return f.noSuchOption(offered)
 	}
-	if err := cmp.Or(f.openList(ctx), pause(ctx, 10*quietPeriod)); err != nil {
+	if err := cmp.Or(f.openList(ctx), pause(ctx, 10*loading.QuietPeriod)); err != nil {
 		return err
 	}
 	all, err := read[offer](ctx, f.Element, optionForFunc, f.value)
@@ -199,14 +198,13 @@ func (f *filling) search(ctx context.Context) (offer, error) {
 }
 
 func (f *filling) awaitOption(ctx context.Context, name string) (offer, error) {
-	b, t := f.in.browser(), f.in.tab
+	b := f.in.browser()
 	start := time.Now()
 	for attempt := 0; ; attempt++ {
 		found, err := read[offer](ctx, f.Element, optionForFunc, name)
-		var loading bool
-		b.locked(func() { loading = t.traffic.awaits(f.action.began) })
+		isLoading := ask(b, f.action.loading.AwaitsRequests)
 		waited := time.Since(start)
-		if err != nil || found.Ref != "" || (waited > patienceForOptions && (!loading || waited > patienceForLoad)) {
+		if err != nil || found.Ref != "" || (waited > loading.OptionsTimeout && (!isLoading || waited > loading.LoadTimeout)) {
 			return found, err
 		}
 		if err := pause(ctx, backoff(attempt)); err != nil {

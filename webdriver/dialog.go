@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
-
-const patienceForDialog = 2 * time.Second
 
 // Dialog is an alert, confirm, prompt or beforeunload dialog.
 type Dialog struct {
@@ -57,7 +55,7 @@ func (t *Tab) answerDialog(ctx context.Context, accept bool, text *string) (Outc
 		}
 		params["userText"] = *text
 	}
-	return t.run(ctx, t.resumedAction(), func(ctx context.Context, a *action) error {
+	return resumeAction(t).run(ctx, func(ctx context.Context, a *action) error {
 		_ = t.Call(ctx, watchFunc, nil, nil, a.began) // without it, the changes only go untold
 		a.target, a.acted = dialog.String(), true
 		err := t.owner.Command(ctx, "browsingContext.handleUserPrompt", params, nil)
@@ -69,23 +67,18 @@ func (t *Tab) answerDialog(ctx context.Context, accept bool, text *string) (Outc
 		if isGone {
 			return none
 		}
-		t.awaitNextDialog(ctx)
+		// A dialog that follows at once interrupts the action when it is announced. Until then, the page's timers stand still.
+		ctx, cancel := context.WithTimeout(ctx, loading.DialogTimeout)
+		defer cancel()
+		_ = t.Call(ctx, timersRunFunc, nil) // settling meets any failure again
 		return nil
 	})
-}
-
-// awaitNextDialog gives a dialog that follows at once the time to be announced,
-// which interrupts the action. Until then, the page's timers stand still.
-func (t *Tab) awaitNextDialog(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, patienceForDialog)
-	defer cancel()
-	_ = t.Call(ctx, timersRunFunc, nil) // settling meets any failure again
 }
 
 func (b *Browser) forgetDialog(dialog *Dialog) {
 	for _, t := range b.tabs {
 		if t.dialog == dialog {
-			t.dialog = nil
+			t.dialog, t.loading.HasDialog = nil, false
 		}
 	}
 }
@@ -98,7 +91,7 @@ func (f *Frame) endDialog() {
 }
 
 func (t *Tab) holdFor(dialog *Dialog) {
-	t.dialog = dialog
+	t.dialog, t.loading.HasDialog = dialog, true
 	if t.action != nil {
 		t.action.interrupt(t.dialogError())
 	}

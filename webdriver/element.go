@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
 // Element stands for whatever its selector matches. It is looked up afresh each
@@ -146,5 +147,5 @@ func (e *Element) isRef() bool {
 }
 
 func backoff(attempt int) time.Duration {
-	return min(time.Duration(attempt)*10*time.Millisecond, 100*time.Millisecond)
+	return min(time.Duration(attempt)*loading.RetryStep, loading.MaxRetryInterval)
 }

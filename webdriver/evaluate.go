@@ -10,13 +10,11 @@ import (
 	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
 //go:embed page/dist/result.js
 var resultSource string
-
-// patienceForResult allows for a result that the next page has overtaken.
-const patienceForResult = 500 * time.Millisecond
 
 // thrownMark cannot start JSON.
 const thrownMark = "!"
@@ -47,7 +45,7 @@ func (f *Frame) Execute(ctx context.Context, body string, args ...any) (json.Raw
 		// A page that is put in the back-forward cache neither ends its script nor goes on with it.
 		defer f.browser().Listen(func(event Event) {
 			if event.Method == bidi.NavigationCommitted && (event.Frame == f || event.Frame == f.tab.Frame) {
-				time.AfterFunc(patienceForResult, func() { cancel(left) })
+				time.AfterFunc(loading.ResultTimeout, func() { cancel(left) })
 			}
 		})()
 		err = f.Command(ctx, "script.callFunction", bidi.Params{

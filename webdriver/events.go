@@ -1,11 +1,22 @@
 package webdriver
 
 import (
+	"context"
+	_ "embed"
 	"slices"
+	"strings"
+	"sync"
+	"time"
 
 	"mcp-server-webdriver/internal/contain"
 	"mcp-server-webdriver/webdriver/bidi"
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
+
+//go:embed page/dist/intents.js
+var intentsSource string
+
+var intentsScript = NewScript(loading.IntentsChannel, intentsSource)
 
 // Event is a BiDi event and the frame that it belongs to. Frame is nil for an
 // event of no known frame, such as one from a shared worker.
@@ -42,10 +53,8 @@ func (b *Browser) receive(raw bidi.Event) {
 			b.addContext(*info)
 		}
 		event = Event{Event: raw, Frame: b.frames[raw.Params.ContextID()]}
-		if event.Frame != nil && event.Frame.isRestoredBy(raw) {
-			restored := &bidi.NavigationInfo{InContext: bidi.InContext{Context: event.Frame.id}, Navigation: event.Frame.navigation.id, URL: event.Frame.navigation.url}
-			event.Event = bidi.Event{Method: bidi.NavigationCommitted, Params: restored}
-			event.Frame.navigation.restored = true
+		if event.Frame != nil {
+			event.Event = event.Frame.loading.Interpret(raw)
 		}
 		listeners = b.listeners
 	})
@@ -70,23 +79,63 @@ func (f *Frame) apply(event bidi.Event) {
 		if event.Method == bidi.ContextDestroyed {
 			f.remove()
 		}
-	case *bidi.NavigationInfo:
-		f.trackNavigation(event.Method, params)
-	case *bidi.NetworkEvent:
-		f.trackDocumentRequest(event.Method, params)
-		if f.parent == nil && event.Method == bidi.BeforeRequestSent {
-			f.tab.allowance.follow(params)
-		}
-		f.tab.traffic.track(event.Method, params, f.browser().tick(), f.tab.action != nil)
 	case *bidi.Download:
 		f.trackDownload(event.Method, params)
-	case *bidi.ChannelMessage:
-		f.trackIntent(params)
 	case *bidi.UserPrompt:
 		f.trackDialog(event.Method, params)
 	case *bidi.FileDialog:
 		if f.tab.action != nil {
 			f.tab.action.fileDialog = params
 		}
+	default:
+		f.follow(f.loading.Apply(event, time.Now()), event)
+	}
+}
+
+// follow does what the state machine has made of an event.
+func (f *Frame) follow(change loading.Change, event bidi.Event) {
+	switch t := f.tab; change {
+	case loading.Arrived:
+		f.leaveDocument()
+		f.enterDocument()
+	case loading.Crashed:
+		f.leaveDocument()
+		t.crash(failure(ErrCrashed, "Tab %s has crashed. Navigate or reload to use it again", t.name))
+	case loading.HandedOn:
+		f.audience().notifyOnce(Notice{Kind: ExternalLink, Detail: f.loading.Navigation.URL})
+	case loading.ResendStopped:
+		t.notifyOnce(Notice{Kind: FormNotResent, Detail: event.Params.(*bidi.NetworkEvent).Request.URL})
+	case loading.PrintAsked:
+		if !t.owner.Info().Attached { // a person's Firefox shows them its preview
+			t.notifyOnce(Notice{Kind: NotPrinted, Detail: f.loading.URL})
+		}
+	}
+}
+
+func (f *Frame) leaveDocument() {
+	f.installed, f.document, f.verdict = nil, document{}, nil
+	for _, child := range f.children {
+		child.remove()
+	}
+}
+
+func (f *Frame) enterDocument() {
+	t, url := f.tab, f.loading.URL
+	f.noteVisit()
+	// Interception never sees file: loads, so such a document is shut off once it is there.
+	if policy := t.owner.options.Policy; policy != nil && strings.HasPrefix(url, "file:") {
+		verdict := sync.OnceValue(func() error { return policy.CheckURL(t.life, url) })
+		f.verdict = verdict
+		go func() { _ = verdict() }() // now, while the file is as it was loaded, but not under the lock
+	}
+	if f.parent != nil {
+		return
+	}
+	if t.title = ""; t.process.Err() != nil {
+		t.process, t.crash = context.WithCancelCause(t.life)
+	}
+	// The page code is installed while the document waits for its resources. Settling makes up for a failure.
+	if t.action != nil {
+		go func() { _ = t.Call(t.life, watchLoadingFunc, nil) }()
 	}
 }

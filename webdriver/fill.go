@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
 const (
@@ -194,9 +196,8 @@ func (f *filling) enter(ctx context.Context, text string) error {
 	if deletes {
 		keys++
 	}
-	var id uint64
 	b := f.in.browser()
-	b.locked(func() { id = b.tick() })
+	id := ask(b, b.sequence.Next)
 	err := f.retry(ctx, func(int) error {
 		_, err := f.Call(ctx, selectContentsFunc, nil, f.mode == appending, id, keys)
 		return err
@@ -210,7 +211,7 @@ func (f *filling) enter(ctx context.Context, text string) error {
 	return f.whileGuarded(ctx, id, func(ctx context.Context) error {
 		// An editor keeps a selection of its own, which follows the DOM's only a moment later.
 		if f.Kind == "editor" {
-			if err := pause(ctx, quietPeriod); err != nil {
+			if err := pause(ctx, loading.QuietPeriod); err != nil {
 				return err
 			}
 		}

@@ -2,9 +2,10 @@ package webdriver
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
+
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
 // maxTypedInForm is lower than for one field, since a form's add up. It still
@@ -36,7 +37,7 @@ func (f *Frame) FillForm(ctx context.Context, fields []Field, submit string) (re
 				one.maxTyped = maxTypedInForm
 				filled[i], result.Target, result.Purpose, result.Err = one, one.Target, one.Purpose, one.fill(ctx)
 			}
-			if results = append(results, result); endsForm(ctx, result.Err) {
+			if results = append(results, result); tabFailure(ctx, result.Err) != nil {
 				return result.Err
 			}
 			if err := a.awaitRequests(ctx); err != nil { // the next field's options may depend on this one
@@ -48,7 +49,7 @@ func (f *Frame) FillForm(ctx context.Context, fields []Field, submit string) (re
 				return err
 			}
 		}
-		if err := pause(ctx, quietPeriod); err != nil {
+		if err := pause(ctx, loading.QuietPeriod); err != nil {
 			return err
 		}
 		var checks sync.WaitGroup
@@ -88,9 +89,4 @@ func (f *filling) finishForm(ctx context.Context, submits, hasOthers bool) error
 		return unlessGone(f.apply(ctx, leaveFunc, nil)) // as the click would
 	}
 	return f.commit(ctx, hasOthers)
-}
-
-// endsForm reports whether err is about the tab rather than one field.
-func endsForm(ctx context.Context, err error) bool {
-	return ctx.Err() != nil || errors.Is(err, ErrStuck) || errors.Is(err, ErrCrashed)
 }

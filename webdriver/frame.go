@@ -8,13 +8,7 @@ import (
 	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
-)
-
-// A page is stuck when a command has taken stuckSuspicion, and it then leaves a
-// trivial script unanswered for stuckProof.
-const (
-	stuckSuspicion = time.Second
-	stuckProof     = 4 * time.Second
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
 // Frame is the top document of a tab, or an iframe.
@@ -24,16 +18,12 @@ type Frame struct {
 	id     string
 
 	// Guarded by the browser's lock.
-	children   []*Frame
-	url        string
-	navigation navigation
-	shown      navigation   // the one that brought the present document, once another has begun
-	intent     intent       // for the next navigation
-	resends    []string     // held requests that are to be failed
-	verdict    func() error // the policy's, on a document that could not be stopped from loading
-	document   document
-	installed  []*Script
-	removed    bool
+	children  []*Frame
+	loading   *loading.Frame
+	verdict   func() error // the policy's, on a document that could not be stopped from loading
+	document  document
+	installed []*Script
+	removed   bool
 }
 
 // Tab returns the tab that the frame is in.
@@ -46,7 +36,7 @@ func (f *Frame) Parent() *Frame { return f.parent }
 func (f *Frame) ContextID() string { return f.id }
 
 // URL is the last address that Firefox announced. [Frame.Location] asks the page.
-func (f *Frame) URL() string { return guarded(f.browser(), &f.url) }
+func (f *Frame) URL() string { return guarded(f.browser(), &f.loading.URL) }
 
 // Removed reports whether the frame has left its page.
 func (f *Frame) Removed() bool { return guarded(f.browser(), &f.removed) }
@@ -71,7 +61,7 @@ func (f *Frame) subtree() []*Frame {
 func (f *Frame) child(id string) *Frame {
 	b := f.browser()
 	if b.frames[id] == nil {
-		b.frames[id] = &Frame{tab: f.tab, parent: f, id: id}
+		b.frames[id] = &Frame{tab: f.tab, parent: f, id: id, loading: f.loading.NewChild(id)}
 		f.children = append(f.children, b.frames[id])
 	}
 	return b.frames[id]
@@ -110,6 +100,7 @@ func (f *Frame) remove() {
 	}
 	for _, frame := range f.subtree() {
 		frame.removed = true
+		frame.loading.Remove()
 		frame.endDialog()
 		delete(f.browser().frames, frame.id)
 	}
@@ -142,9 +133,9 @@ func (f *Frame) admittedCommand(ctx, life context.Context, method string, params
 
 // cancelIfStuck watches the frame's page for as long as ctx lasts.
 func (f *Frame) cancelIfStuck(ctx context.Context, cancel context.CancelCauseFunc) *time.Timer {
-	return time.AfterFunc(stuckSuspicion, func() {
+	return time.AfterFunc(loading.StuckSuspicion, func() {
 		for f.answers(ctx) {
-			if pause(ctx, stuckSuspicion) != nil {
+			if pause(ctx, loading.StuckSuspicion) != nil {
 				return
 			}
 		}
@@ -152,7 +143,7 @@ func (f *Frame) cancelIfStuck(ctx context.Context, cancel context.CancelCauseFun
 		if f.parent != nil {
 			subject = "A frame in tab"
 		}
-		cancel(failure(ErrStuck, "%s %s is stuck: its script has not yielded for %s. Close that tab; the others still work", subject, f.tab.name, stuckSuspicion+stuckProof))
+		cancel(failure(ErrStuck, "%s %s is stuck: its script has not yielded for %s. Close that tab; the others still work", subject, f.tab.name, loading.StuckSuspicion+loading.StuckProof))
 	})
 }
 
@@ -183,7 +174,7 @@ func (f *Frame) answers(ctx context.Context) bool {
 	lag() // the page's time begins once Firefox has caught up
 	proof, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
-	defer time.AfterFunc(stuckProof, func() {
+	defer time.AfterFunc(loading.StuckProof, func() {
 		_ = pause(proof, 2*lag()) // the question and the answer each wait their turn
 		giveUp(ErrStuck)
 	}).Stop()
@@ -204,3 +195,5 @@ func (f *Frame) explain(err error) error {
 func errPageChanged() error {
 	return failure(ErrStale, "The page changed or closed while it was being used. Try again")
 }
+
+const stuckProof = loading.StuckProof

@@ -38,7 +38,7 @@ func (b *Browser) route(method string, event *bidi.NetworkEvent, frame *Frame) {
 		command, params = "network.continueWithAuth", b.authenticate(event, frame)
 	case frame != nil && guarded(b, &frame.tab.isVisitor):
 		command, params = frame.tab.answerVisitor(event.Request)
-	case frame != nil && frame.takeResend(event.Request.ID), b.refuses(event, frame):
+	case frame != nil && ask(b, func() bool { return frame.loading.TakeResend(event.Request.ID) }), b.refuses(event, frame):
 		command = failRequest
 	case frame != nil:
 		if event.Navigation != "" && frame.parent == nil {
@@ -68,8 +68,8 @@ func (b *Browser) refuses(event *bidi.NetworkEvent, frame *Frame) bool {
 	if refusal != nil && frame != nil {
 		b.locked(func() {
 			t := frame.tab
-			if event.Navigation != "" && frame.navigation.id == event.Navigation {
-				frame.navigation.refusal = refusal
+			if event.Navigation != "" && frame.loading.Navigation.ID == event.Navigation {
+				frame.loading.Navigation.Refusal = refusal
 			}
 			if t.action == nil && t.opener != nil {
 				t = t.opener
@@ -88,11 +88,7 @@ func (b *Browser) refusesResource(address string, frame *Frame) bool {
 	}
 	refusal := b.options.CheckRequest(b.life, address)
 	if refusal != nil && frame != nil {
-		b.locked(func() {
-			if notice := (Notice{Kind: PageRefused, Detail: refusal.Error()}); !slices.Contains(frame.tab.notices, notice) {
-				frame.tab.notify(notice)
-			}
-		})
+		b.locked(func() { frame.tab.notifyOnce(Notice{Kind: PageRefused, Detail: refusal.Error()}) })
 	}
 	return refusal != nil
 }
@@ -102,7 +98,7 @@ func (b *Browser) refusesResource(address string, frame *Frame) bool {
 func (f *Frame) refused(ctx context.Context) error {
 	b := f.browser()
 	b.mu.Lock()
-	verdict, address, wasHeld := f.verdict, f.url, f.navigation.requested
+	verdict, address, wasHeld := f.verdict, f.loading.URL, f.loading.Navigation.Requested
 	b.mu.Unlock()
 	if verdict != nil {
 		return verdict()

@@ -1,6 +1,10 @@
 package webdriver
 
-import "strings"
+import (
+	"strings"
+
+	"mcp-server-webdriver/webdriver/internal/loading"
+)
 
 var networkErrors = map[string]string{
 	"NS_ERROR_CONNECTION_REFUSED":       "connection refused",
@@ -23,7 +27,7 @@ var networkErrors = map[string]string{
 }
 
 // IsCancellation reports whether Firefox's name for a network error means that the request was called off.
-func IsCancellation(errorText string) bool { return networkErrors[errorText] == "cancelled" }
+func IsCancellation(errorText string) bool { return loading.IsCancellation(errorText) }
 
 func isTLSError(errorText string) bool {
 	for _, part := range []string{"SEC_ERROR", "SSL_ERROR", "PKIX", "MODULE_SECURITY"} {

@@ -1,6 +1,9 @@
 package webdriver
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 const maxNotices = 20
 
@@ -53,4 +56,19 @@ func (t *Tab) notify(n Notice) {
 	case len(t.notices) == maxNotices:
 		t.notices = append(t.notices, Notice{Kind: NoticesDropped, Detail: "not listed"})
 	}
+}
+
+// notifyOnce is for what a page may do over and over.
+func (t *Tab) notifyOnce(n Notice) {
+	if !slices.Contains(t.notices, n) {
+		t.notify(n)
+	}
+}
+
+// audience is the tab to tell of a download or a link. One that was opened only for that closes at once.
+func (f *Frame) audience() *Tab {
+	if t := f.tab; t.opener != nil && t.loading.Documents == 0 {
+		return t.opener
+	}
+	return f.tab
 }

@@ -6,14 +6,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
+
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
-const (
-	defaultUserContext = "default"
-	// removalTimeout bounds the removal of all sessions as the browser closes.
-	removalTimeout = 5 * time.Second
-)
+const defaultUserContext = "default"
 
 // MaxSessions is the most named sessions that a browser holds at once.
 const MaxSessions = 32
@@ -34,7 +31,7 @@ func (b *Browser) userContextOf(ctx context.Context, session string) (string, er
 	if b.keepsChanges() && !b.Info().Attached {
 		create = b.session.CreateListedUserContext
 	}
-	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
+	ctx, cancel := context.WithTimeout(ctx, loading.CommandTimeout)
 	defer cancel()
 	userContext, err := create(ctx)
 	if err != nil {
@@ -49,7 +46,7 @@ func (b *Browser) userContextOf(ctx context.Context, session string) (string, er
 
 // removeUserContext cannot be called off, since its caller must know whether it was done.
 func (b *Browser) removeUserContext(id string) error {
-	ctx, cancel := context.WithTimeout(b.life, commandTimeout)
+	ctx, cancel := context.WithTimeout(b.life, loading.CommandTimeout)
 	defer cancel()
 	return b.session.RemoveUserContext(ctx, id)
 }
@@ -59,7 +56,7 @@ func (b *Browser) removeSessions() (problems error) {
 	if !b.keepsChanges() {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(b.life, removalTimeout)
+	ctx, cancel := context.WithTimeout(b.life, loading.RemovalTimeout)
 	defer cancel()
 	var userContexts []string
 	b.locked(func() { userContexts = slices.Collect(maps.Values(b.sessions)) })

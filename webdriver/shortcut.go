@@ -15,18 +15,18 @@ var shortcutScript = NewScript("shortcut", shortcutSource)
 
 // WebDriver's keys reach the page alone, so what the browser's window would do with one is done here, or told.
 
-type shortcut func(t *Tab, ctx context.Context, a *action) error
+type shortcut func(*action, context.Context) error
 
 var shortcuts = []struct {
 	chords string
 	effect shortcut // nil for one that only the window could act on
 }{
-	{"f5 ctrl+r", (*Tab).reload},
-	{"ctrl+f5 shift+f5 ctrl+shift+r", (*Tab).reloadAfresh},
-	{"alt+left ctrl+[", (*Tab).back},
-	{"alt+right ctrl+]", (*Tab).forward},
-	{"ctrl+p", func(t *Tab, _ context.Context, _ *action) error {
-		t.owner.locked(func() { t.notify(Notice{Kind: NotPrinted, Detail: t.url}) })
+	{"f5 ctrl+r", (*action).reload},
+	{"ctrl+f5 shift+f5 ctrl+shift+r", (*action).reloadAfresh},
+	{"alt+left ctrl+[", (*action).back},
+	{"alt+right ctrl+]", (*action).forward},
+	{"ctrl+p", func(a *action, _ context.Context) error {
+		a.tab.owner.locked(func() { a.tab.notify(Notice{Kind: NotPrinted, Detail: a.tab.loading.URL}) })
 		return nil
 	}},
 	{"ctrl+t ctrl+n ctrl+w ctrl+f4 ctrl+q ctrl+shift+t ctrl+shift+n ctrl+shift+w ctrl+shift+p ctrl+tab ctrl+shift+tab ctrl+pageup ctrl+pagedown " +
@@ -49,8 +49,8 @@ func shortcutFor(chord string, keys []string) shortcut {
 			if s.effect != nil {
 				return s.effect
 			}
-			return func(t *Tab, _ context.Context, _ *action) error {
-				t.owner.locked(func() { t.notify(Notice{Kind: ShortcutIgnored, Detail: chord}) })
+			return func(a *action, _ context.Context) error {
+				a.tab.owner.locked(func() { a.tab.notify(Notice{Kind: ShortcutIgnored, Detail: chord}) })
 				return nil
 			}
 		}
@@ -65,7 +65,6 @@ func spell(keys []string) string {
 
 // pressShortcut leaves the first say to the page, as the browser does.
 func (a *action) pressShortcut(ctx context.Context, frame *Frame, keys []string, effect shortcut) error {
-	t := a.tab
 	if err := frame.Call(ctx, watchKeysFunc, nil); err != nil {
 		return err
 	}
@@ -74,11 +73,11 @@ func (a *action) pressShortcut(ctx context.Context, frame *Frame, keys []string,
 	if err == nil {
 		err = frame.Call(ctx, keyWasTakenFunc, &taken)
 	}
-	if errors.Is(err, ErrStale) || (err == nil && (taken || guarded(t.owner, &t.navigation).started > a.began)) {
+	if errors.Is(err, ErrStale) || (err == nil && (taken || ask(a.tab.owner, a.loading.Navigated))) {
 		return nil
 	}
 	if err == nil {
-		err = effect(t, ctx, a)
+		err = effect(a, ctx)
 	}
 	if refused, ok := errors.AsType[*Error](err); ok && (refused.Kind == ErrInvalid || refused.Kind == ErrNotFound) {
 		return failure(refused.Kind, "The key was pressed, and the browser did not act on it. %s", refused.Message)

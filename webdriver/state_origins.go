@@ -22,9 +22,9 @@ type visit struct{ userContext, origin string }
 
 // noteVisit leaves out frames of other sites, whose storage Firefox keeps apart from their own.
 func (f *Frame) noteVisit() {
-	b, page := f.browser(), parseAddress(f.url)
+	b, page := f.browser(), parseAddress(f.loading.URL)
 	seen := visit{f.tab.userContext, originOf(page)}
-	if seen.origin == "" || f.navigation.errorPage != "" || f.tab.isVisitor || siteOf(page) != siteOf(parseAddress(f.tab.url)) {
+	if seen.origin == "" || f.loading.Navigation.ErrorPage != "" || f.tab.isVisitor || siteOf(page) != siteOf(parseAddress(f.tab.loading.URL)) {
 		return
 	}
 	b.visited = slices.DeleteFunc(b.visited, func(other visit) bool { return other == seen })

@@ -30,16 +30,34 @@ func (b *Browser) await(ctx context.Context, ready func() time.Time) error {
 	}
 }
 
+// awaitEvent waits until holds, which runs under the lock after every event, or until timeout has passed.
+func (b *Browser) awaitEvent(ctx context.Context, timeout time.Duration, holds func() bool) (held bool, err error) {
+	giveUp := time.Now().Add(timeout)
+	err = b.await(ctx, func() time.Time {
+		if held = holds(); held {
+			return time.Time{}
+		}
+		return giveUp
+	})
+	return held, err
+}
+
+// poll is awaitEvent for what no event tells of.
+func poll(ctx context.Context, timeout time.Duration, holds func() (bool, error)) (held bool, err error) {
+	for attempt, giveUp := 0, time.Now().Add(timeout); err == nil; attempt++ {
+		if held, err = holds(); held || err != nil || time.Now().After(giveUp) {
+			break
+		}
+		err = pause(ctx, min(backoff(attempt), time.Until(giveUp)))
+	}
+	return held, err
+}
+
 func (b *Browser) announceChange() {
 	if b.changed != nil {
 		close(b.changed)
 		b.changed = nil
 	}
-}
-
-func (b *Browser) tick() uint64 {
-	b.clock++
-	return b.clock
 }
 
 func (b *Browser) locked(f func()) {
@@ -53,6 +71,12 @@ func guarded[T any](b *Browser, state *T) T {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return *state
+}
+
+// ask runs a question to the loading state machine, which that lock guards too.
+func ask[T any](b *Browser, question func() T) (answer T) {
+	b.locked(func() { answer = question() })
+	return answer
 }
 
 func pause(ctx context.Context, d time.Duration) error {

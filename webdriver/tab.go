@@ -10,12 +10,7 @@ import (
 	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
-)
-
-const (
-	// frontTimeout is short because Firefox waits for the tab that is leaving the front, which may be stuck.
-	frontTimeout = 500 * time.Millisecond
-	titleTimeout = 500 * time.Millisecond
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
 // Tab is a tab or a pop-up window. The methods of its top frame are its own.
@@ -25,7 +20,6 @@ type Tab struct {
 	name        string
 	userContext string
 	opener      *Tab
-	opened      uint64
 	life        context.Context
 	end         context.CancelCauseFunc
 
@@ -38,13 +32,7 @@ type Tab struct {
 	process        context.Context // ends when the tab crashes
 	crash          context.CancelCauseFunc
 	title          string
-	lastUsed       time.Time
-	documents      int
-	posted         bool     // the document is the answer to a POST
-	postedURLs     []string // of the latest such documents
-	traffic        traffic
-	downloads      int // under way
-	lastDownload   uint64
+	loading        *loading.Tab
 	dialog         *Dialog
 	dismissDialogs bool
 	isVisitor      bool    // belongs to a storageVisitor
@@ -55,21 +43,21 @@ type Tab struct {
 	closers        int // calls of Close under way
 	persons        bool
 	adoption       adoption
-
-	allowance              downloadAllowance
-	onlyRequestedDownloads bool
 }
 
 func tabName(number int) string { return fmt.Sprintf("t%d", number) }
 
 func (b *Browser) addTab(info bidi.ContextInfo) *Tab {
 	b.tabCount++
-	t := &Tab{owner: b, name: tabName(b.tabCount), userContext: info.UserContext, opened: b.tick(), persons: b.Info().Attached}
-	t.Frame = &Frame{tab: t, id: info.Context, url: info.URL}
+	t := &Tab{owner: b, name: tabName(b.tabCount), userContext: info.UserContext, persons: b.Info().Attached}
+	t.loading = loading.NewTab(&b.sequence, info.Context, info.URL)
+	t.loading.AsksBeforeResending = b.Info().Attached
+	t.Frame = &Frame{tab: t, id: info.Context, loading: t.loading.Frame}
 	t.life, t.end = context.WithCancelCause(b.life)
 	t.process, t.crash = context.WithCancelCause(t.life)
 	if opener := b.frames[info.OriginalOpener]; opener != nil {
 		t.opener, t.dismissDialogs = opener.tab, opener.tab.dismissDialogs
+		t.loading.OpenedBy(t.opener.loading)
 		t.opener.notify(Notice{Kind: TabOpened, Tab: t})
 		b.front = t
 		if t.persons && !t.opener.persons {
@@ -177,22 +165,22 @@ func (t *Tab) Opener() *Tab { return t.opener }
 func (t *Tab) Closed() bool { return t.life.Err() != nil }
 
 // LastUsed is the time of the tab's last action, or zero.
-func (t *Tab) LastUsed() time.Time { return guarded(t.owner, &t.lastUsed) }
+func (t *Tab) LastUsed() time.Time { return guarded(t.owner, &t.loading.LastUsed) }
 
 // Documents counts the documents that the tab has shown.
-func (t *Tab) Documents() int { return guarded(t.owner, &t.documents) }
+func (t *Tab) Documents() int { return guarded(t.owner, &t.loading.Documents) }
 
 // Glance gives the tab's URL and title without waiting long for its page. If
 // that does not answer, they are the last ones known.
 func (t *Tab) Glance(ctx context.Context) (at Location, answered bool) {
-	ctx, cancel := context.WithTimeout(ctx, titleTimeout)
+	ctx, cancel := context.WithTimeout(ctx, loading.TitleTimeout)
 	defer cancel()
 	at, err := t.Location(ctx)
 	t.owner.locked(func() {
 		if err == nil {
 			t.title = at.Title
 		} else {
-			at = Location{URL: t.url, Title: t.title}
+			at = Location{URL: t.loading.URL, Title: t.title}
 		}
 	})
 	return at, !errors.Is(err, context.DeadlineExceeded)
@@ -246,7 +234,7 @@ func (t *Tab) comeToFront(ctx context.Context) {
 	}
 	b.mu.Unlock()
 	if needed {
-		ctx, cancel := context.WithTimeout(ctx, frontTimeout)
+		ctx, cancel := context.WithTimeout(ctx, loading.FrontTimeout)
 		defer cancel()
 		_ = b.Command(ctx, "browsingContext.activate", bidi.Params{"context": t.id}, nil) // actions work in the background too
 	}

@@ -45,7 +45,7 @@ func (b *Browser) addContext(info bidi.ContextInfo) {
 		if info.Parent == "" {
 			b.addTab(info)
 		} else if parent := b.frames[info.Parent]; parent != nil {
-			parent.child(info.Context).url = info.URL
+			parent.child(info.Context).loading.URL = info.URL
 		}
 	}
 	for _, child := range info.Children {

@@ -8,16 +8,10 @@ import (
 	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
-const (
-	// patienceForLastKey is how long the page may take to confirm keys that Firefox has sent.
-	patienceForLastKey = 100 * time.Millisecond
-	// patienceForStop bounds the wait for keys to be swallowed.
-	patienceForStop = 5 * time.Second
-
-	dialogWhileTyping = "a dialog opened, and typing stopped there; check the value"
-)
+const dialogWhileTyping = "a dialog opened, and typing stopped there; check the value"
 
 // swallowKeys runs in documents that arrive while Firefox still has keys for the one before.
 const swallowKeys = `function(){const signal=AbortSignal.any([(globalThis.swallowing=new AbortController).signal,AbortSignal.timeout(5000)]);
@@ -36,7 +30,7 @@ func (f *filling) whileGuarded(ctx context.Context, id uint64, send func(context
 	}()
 	err := unlessGone(send(sending))
 	if err == nil {
-		lost := time.AfterFunc(patienceForLastKey, func() { f.in.tellTyping(endTypingFunc, id) })
+		lost := time.AfterFunc(loading.LastKeyTimeout, func() { f.in.tellTyping(endTypingFunc, id) })
 		defer lost.Stop()
 		if err = <-verdict; err == nil {
 			return nil
@@ -56,7 +50,7 @@ func (f *filling) whileGuarded(ctx context.Context, id uint64, send func(context
 	}
 	select {
 	case <-stopped:
-	case <-time.After(patienceForStop):
+	case <-time.After(loading.StopTimeout):
 	}
 	return err
 }

@@ -5,15 +5,12 @@ import (
 	"mime"
 	"os"
 	"path/filepath"
-	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
-const (
-	patienceForPicker = time.Second
-	maxSentBytes      = 32 << 20
-)
+const maxSentBytes = 32 << 20
 
 // Upload chooses files in a file input, which may be hidden. The element may
 // also be the input's label, or a button that opens the file picker.
@@ -86,12 +83,9 @@ func (e *Element) fileInput(ctx context.Context, a *action) (*bidi.FileDialog, e
 		return nil, err
 	}
 	var picker *bidi.FileDialog
-	giveUp := time.Now().Add(patienceForPicker)
-	err = frame.browser().await(ctx, func() time.Time {
-		if picker = a.fileDialog; picker == nil {
-			return giveUp
-		}
-		return time.Time{}
+	_, err = frame.browser().awaitEvent(ctx, loading.PickerTimeout, func() bool {
+		picker = a.fileDialog
+		return picker != nil
 	})
 	if err == nil && (picker == nil || picker.Element == nil) {
 		err = e.named(failure(ErrInvalid, "is not a file input, and clicking it opened no file picker").showing(a.target))

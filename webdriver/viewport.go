@@ -4,18 +4,15 @@ import (
 	"context"
 	"encoding/json"
 	"math"
-	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
 // MaxViewportSide is the longest side of a viewport, in CSS pixels.
 const MaxViewportSide = 10_000
 
-const (
-	resizePatience = time.Second
-	resizeAttempts = 3
-)
+const resizeAttempts = 3
 
 // SetViewport sets the size that the page sees as innerWidth and innerHeight.
 func (t *Tab) SetViewport(ctx context.Context, size Size) error {
@@ -64,7 +61,7 @@ func (t *Tab) FollowWindow(ctx context.Context) error {
 // resize waits only a little. Firefox resizes at once, but then waits for ever for the page to have
 // a size that it miscalculates if the page is zoomed, or if the viewport was larger than the window.
 func (t *Tab) resize(ctx context.Context, size Size) (confirmed bool, err error) {
-	waiting, cancel := context.WithTimeout(ctx, resizePatience)
+	waiting, cancel := context.WithTimeout(ctx, loading.ResizeTimeout)
 	defer cancel()
 	err = t.Command(waiting, "browsingContext.setViewport", bidi.Params{"context": t.id, "viewport": orNull(size)}, nil)
 	if err != nil && waiting.Err() != nil {

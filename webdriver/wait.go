@@ -6,11 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
-)
 
-const (
-	maxPollInterval = 50 * time.Millisecond
-	idlePeriod      = 500 * time.Millisecond
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
 // Condition is something to wait for. It returns whether it holds, and if not, what there is instead.
@@ -65,12 +62,12 @@ func Idle() Condition {
 		t := e.frame.tab
 		var pending []string
 		t.owner.locked(func() {
-			loading := t.navigation.requested && !t.navigation.ended
-			if pending = t.traffic.pending(0, loading); loading || len(pending) > 0 {
+			var busy bool
+			if busy, pending = t.loading.Busy(); busy {
 				quietSince = time.Now()
 			}
 		})
-		return time.Since(quietSince) >= idlePeriod, fmt.Sprintf("%d pending: %s", len(pending), strings.Join(pending[:min(len(pending), maxPendingNamed)], ", ")), nil
+		return time.Since(quietSince) >= loading.IdlePeriod, fmt.Sprintf("%d pending: %s", len(pending), strings.Join(pending[:min(len(pending), maxPendingNamed)], ", ")), nil
 	}}
 }
 
@@ -97,7 +94,7 @@ func (e *Element) Wait(ctx context.Context, condition Condition, timeout time.Du
 		if time.Now().After(deadline) {
 			return e.timedOut(condition, timeout, instead)
 		}
-		if err := pause(ctx, min(backoff(attempt), maxPollInterval)); err != nil {
+		if err := pause(ctx, min(backoff(attempt), loading.MaxPollInterval)); err != nil {
 			return err
 		}
 	}

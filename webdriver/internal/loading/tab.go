@@ -52,15 +52,16 @@ type Frame struct {
 	resends    []string   // held requests that are to be failed
 }
 
-// NewTab begins to follow a tab. opener may be nil.
-func NewTab(sequence *Sequence, id, url string, opener *Tab) *Tab {
-	t := &Tab{sequence: sequence, opener: opener, opened: sequence.Next(), frames: map[*Frame]bool{}}
+// NewTab begins to follow a tab.
+func NewTab(sequence *Sequence, id, url string) *Tab {
+	t := &Tab{sequence: sequence, opened: sequence.Next()}
 	t.Frame = &Frame{URL: url, tab: t, id: id}
-	if t.frames[t.Frame] = true; opener != nil {
-		opener.frames[t.Frame] = true
-	}
+	t.frames = map[*Frame]bool{t.Frame: true}
 	return t
 }
+
+// OpenedBy makes the tab a pop-up.
+func (t *Tab) OpenedBy(opener *Tab) { t.opener, opener.frames[t.Frame] = opener, true }
 
 // NewChild begins to follow an iframe.
 func (f *Frame) NewChild(id string) *Frame {
