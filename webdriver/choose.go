@@ -95,12 +95,15 @@ func (f *filling) searchAndPick(ctx context.Context) error {
 		return cmp.Or(f.closeList(ctx), f.noSuchOption(found.Offered))
 	}
 	// Leaving the field shows whether the widget keeps free text.
-	if err := cmp.Or(f.apply(ctx, leaveFunc, nil), pause(ctx, 10*loading.QuietPeriod)); err != nil {
+	if err := f.apply(ctx, leaveFunc, nil); err != nil {
 		return err
 	}
-	if err := f.check(ctx); !errors.Is(err, ErrInvalid) {
+	if _, err := poll(ctx, loading.WidgetTimeout, func() (bool, error) { return false, f.check(ctx) }); !errors.Is(err, ErrInvalid) {
 		f.note = freeText
 		return cmp.Or(err, f.apply(ctx, focusFunc, nil, f.action.began)) // Enter may follow
+	}
+	if err := f.action.awaitStill(ctx, f.in, loading.QuietPeriod, loading.WidgetTimeout); err != nil {
+		return err
 	}
 	if isTag, err := read[bool](ctx, f.Element, keptAsTagFunc, f.value); err != nil || (isTag && found.Offered == "") {
 		f.expectChoice(f.value)
@@ -118,21 +121,22 @@ func (f *filling) searchAndPick(ctx context.Context) error {
 
 // closeList puts away a list that stays open, as one for several choices does, since it would cover the next field.
 func (f *filling) closeList(ctx context.Context) error {
-	for range 5 {
-		if expanded, err := f.Attribute(ctx, "aria-expanded"); err != nil || expanded != "true" {
-			return unlessGone(err)
-		}
-		if err := pause(ctx, loading.QuietPeriod); err != nil {
-			return err
-		}
+	closed, err := poll(ctx, loading.ClosingTimeout, func() (bool, error) {
+		expanded, err := f.Attribute(ctx, "aria-expanded")
+		return expanded != "true", err
+	})
+	if closed || err != nil {
+		return unlessGone(err)
 	}
 	// Escape is the last resort: a dialog around the field might take it.
 	var left bool
-	err := f.apply(ctx, leaveFunc, &left)
-	if err == nil && !left {
+	if err = f.apply(ctx, leaveFunc, &left); err == nil && !left {
 		err = f.press(ctx, keyEscape)
 	}
-	return cmp.Or(unlessGone(err), pause(ctx, 5*loading.QuietPeriod)) // until it has begun to fade
+	if err == nil { // options that have begun to fade count as gone
+		_, err = f.awaitOffer(ctx, f.value, loading.ClosingTimeout, func(o offer) bool { return o.Offered == "" })
+	}
+	return unlessGone(err)
 }
 
 // listOptions fails with what the search offered, or else with what the list has before any search.
@@ -140,10 +144,10 @@ func (f *filling) listOptions(ctx context.Context, offered string) error {
 	if offered != "" {
 		return f.noSuchOption(offered)
 	}
-	if err := cmp.Or(f.openList(ctx), pause(ctx, 10*loading.QuietPeriod)); err != nil {
+	if err := f.openList(ctx); err != nil {
 		return err
 	}
-	all, err := read[offer](ctx, f.Element, optionForFunc, f.value)
+	all, err := f.awaitOffer(ctx, f.value, loading.WidgetTimeout, func(o offer) bool { return o.Offered != "" })
 	return cmp.Or(err, f.closeList(ctx), f.noSuchOption(all.Offered))
 }
 
@@ -198,19 +202,19 @@ func (f *filling) search(ctx context.Context) (offer, error) {
 }
 
 func (f *filling) awaitOption(ctx context.Context, name string) (offer, error) {
-	b := f.in.browser()
 	start := time.Now()
-	for attempt := 0; ; attempt++ {
-		found, err := read[offer](ctx, f.Element, optionForFunc, name)
-		isLoading := ask(b, f.action.loading.AwaitsRequests)
-		waited := time.Since(start)
-		if err != nil || found.Ref != "" || (waited > loading.OptionsTimeout && (!isLoading || waited > loading.LoadTimeout)) {
-			return found, err
-		}
-		if err := pause(ctx, backoff(attempt)); err != nil {
-			return found, err
-		}
-	}
+	return f.awaitOffer(ctx, name, loading.LoadTimeout, func(o offer) bool {
+		return o.Ref != "" || (time.Since(start) > loading.OptionsTimeout && !ask(f.in.browser(), f.action.loading.AwaitsRequests))
+	})
+}
+
+// awaitOffer returns what the list offers for name once that will do, or after timeout.
+func (f *filling) awaitOffer(ctx context.Context, name string, timeout time.Duration, willDo func(offer) bool) (found offer, err error) {
+	_, err = poll(ctx, timeout, func() (_ bool, err error) {
+		found, err = read[offer](ctx, f.Element, optionForFunc, name)
+		return willDo(found), err
+	})
+	return found, err
 }
 
 func (f *filling) noSuchOption(offered string) error {

@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
+
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
-const (
-	dragSteps = 8
-	// dragStepTime lets a page that samples the pointer once a frame see every step.
-	dragStepTime = 20 * time.Millisecond
-)
+const dragSteps = 8
 
 // DragTo drags the element onto another in the same frame, with the pointer or
 // with HTML5 drag and drop, whichever the page uses.
@@ -50,10 +47,15 @@ func (e *Element) carry(ctx context.Context, a *action, from aimed, destination 
 	if err != nil {
 		return err
 	}
-	var steps []inputStep
+	// A page that samples the pointer once a frame sees every step.
 	for i := 1.0; i <= dragSteps; i++ {
-		share := i / dragSteps
-		steps = append(steps, moveTo(Point{from.X + (to.X-from.X)*share, from.Y + (to.Y-from.Y)*share}), idle(dragStepTime))
+		step := moveTo(Point{from.X + (to.X-from.X)*i/dragSteps, from.Y + (to.Y-from.Y)*i/dragSteps})
+		if err := cmp.Or(a.perform(ctx, from.frame, pointer(step)), from.frame.Call(ctx, nextFrameFunc, nil)); err != nil {
+			return err
+		}
 	}
-	return a.perform(ctx, from.frame, pointer(append(steps, moveTo(to), idle(3*dragStepTime))...))
+	if err := a.perform(ctx, from.frame, pointer(moveTo(to))); err != nil {
+		return err
+	}
+	return a.awaitStill(ctx, from.frame, loading.HoverPeriod, loading.WidgetTimeout)
 }

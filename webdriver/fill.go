@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
 const (
@@ -209,9 +207,9 @@ func (f *filling) enter(ctx context.Context, text string) error {
 		return err
 	}
 	return f.whileGuarded(ctx, id, func(ctx context.Context) error {
-		// An editor keeps a selection of its own, which follows the DOM's only a moment later.
+		// An editor keeps a selection of its own, which follows the DOM's only by the next frame.
 		if f.Kind == "editor" {
-			if err := pause(ctx, loading.QuietPeriod); err != nil {
+			if err := f.in.Call(ctx, nextFrameFunc, nil); err != nil {
 				return err
 			}
 		}

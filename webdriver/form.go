@@ -49,7 +49,7 @@ func (f *Frame) FillForm(ctx context.Context, fields []Field, submit string) (re
 				return err
 			}
 		}
-		if err := pause(ctx, loading.QuietPeriod); err != nil {
+		if err := a.awaitStill(ctx, f, loading.QuietPeriod, loading.FieldsTimeout); err != nil {
 			return err
 		}
 		var checks sync.WaitGroup

@@ -16,6 +16,7 @@ var (
 	listFunc             = core.Query("list").Slow()
 	locationFunc         = core.Query("location")
 	metricsFunc          = core.Query("metrics")
+	nextFrameFunc        = core.Query("nextFrame")
 	nodeFunc             = core.Query("node")
 	optionForFunc        = core.Query("optionFor")
 	planChoiceFunc       = core.Query("planChoice")
