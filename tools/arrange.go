@@ -6,6 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"mcp-server-webdriver/internal/host"
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
 )
 
@@ -16,37 +19,37 @@ type placeEntry struct {
 	webdriver.Place
 }
 
-var _ = define(spec{
-	Name: "browser_arrange_tabs", Set: Full, Effect: writes, Needs: needsNothing,
+var _ = define(toolkit.Spec{
+	Name: "browser_arrange_tabs", Set: toolkit.Full, Effect: toolkit.Writes, Needs: toolkit.NeedsNothing, Unlogged: true,
 	Description: "Group, pin or move tabs, and say where each is then. With no arguments, list the person's unloaded tabs (u1…), which browser_tabs cannot see.",
 	Details: "A group is made unless one has that title. Pinned tabs come first and a group stays together, so a tab may not land at `index`. " +
 		"With only `tabs`, nothing changes. Unloaded tabs are those that an attached Firefox has restored but not yet shown; they can be arranged, but not read.",
-}, func(ctx context.Context, c *call, in struct {
+}, func(ctx context.Context, c *toolkit.Call, in struct {
 	Tabs    string `json:"tabs" help:"t2, or t2,t3,u5"`
 	Group   string `json:"group" max:"200" help:"A title"`
 	Ungroup bool   `json:"ungroup"`
 	Color   string `json:"color" enum:"blue,cyan,grey,green,orange,pink,purple,red,yellow"`
 	Pinned  *bool  `json:"pinned"`
 	Index   *int   `json:"index" min:"0" max:"100000" help:"From 0"`
-	paging
+	reply.Paging
 }) error {
-	browser, err := c.resume(ctx)
+	instance, err := c.Resume(ctx)
 	if err != nil {
 		return err
 	}
 	change := webdriver.Arrangement{Group: strings.TrimSpace(in.Group), Ungroup: in.Ungroup, Color: in.Color, Pinned: in.Pinned, Index: in.Index}
-	if in.Tabs == "" && change == (webdriver.Arrangement{}) && c.host.settings.Attach {
-		return c.listUnloaded(ctx, browser)
+	if in.Tabs == "" && change == (webdriver.Arrangement{}) && c.Client.Can.SeeUserTabs {
+		return listUnloaded(ctx, c, instance)
 	}
 	var tabs []webdriver.Arrangeable
-	for _, name := range tabNamesIn(in.Tabs) {
-		tab, err := c.arrangeableNamed(browser, name)
+	for _, name := range host.TabNamesIn(in.Tabs) {
+		tab, err := arrangeableNamed(c, instance, name)
 		if err != nil {
 			return err
 		}
 		tabs = append(tabs, tab)
 	}
-	places, err := browser.browser.ArrangeTabs(ctx, tabs, change)
+	places, err := instance.Browser.ArrangeTabs(ctx, tabs, change)
 	if err != nil {
 		return err
 	}
@@ -54,29 +57,29 @@ var _ = define(spec{
 	for i, place := range places {
 		entries[i] = placeEntry{Tab: tabs[i].Name(), Place: place}
 	}
-	return c.JSON(entries)
+	return c.PageJSON(entries)
 })
 
-func (c *call) arrangeableNamed(browser *instance, name string) (webdriver.Arrangeable, error) {
+func arrangeableNamed(c *toolkit.Call, instance *host.Instance, name string) (webdriver.Arrangeable, error) {
 	digits, unloaded := strings.CutPrefix(name, "u")
-	if id, _ := strconv.Atoi(digits); unloaded && id > 0 && c.host.settings.Attach {
+	if id, _ := strconv.Atoi(digits); unloaded && id > 0 && c.Client.Can.SeeUserTabs {
 		return webdriver.UnloadedID(id), nil
 	}
-	return c.tabNamed(browser, name)
+	return c.Client.TabNamed(instance, name)
 }
 
-func (c *call) listUnloaded(ctx context.Context, browser *instance) error {
-	tabs, err := browser.browser.UnloadedTabs(ctx)
+func listUnloaded(ctx context.Context, c *toolkit.Call, instance *host.Instance) error {
+	tabs, err := instance.Browser.UnloadedTabs(ctx)
 	if err != nil {
 		return err
 	}
 	entries := make([]placeEntry, len(tabs))
 	for i, tab := range tabs {
 		at := webdriver.Location{URL: tab.URL, Title: tab.Title}
-		if !strings.HasPrefix(at.URL, "http") && c.host.policy.CheckURL(ctx, at.URL) != nil {
-			at = withheld(at.URL)
+		if !strings.HasPrefix(at.URL, "http") && c.Client.Policy.CheckURL(ctx, at.URL) != nil {
+			at = host.Withheld(at.URL)
 		}
 		entries[i] = placeEntry{tab.ID.Name(), &at, tab.LastUsed.Truncate(time.Second), tab.Place}
 	}
-	return c.JSON(entries)
+	return c.PageJSON(entries)
 }

@@ -3,38 +3,33 @@ package tools
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"mcp-server-webdriver/devtools"
+	"mcp-server-webdriver/internal/host"
+	"mcp-server-webdriver/internal/imaging"
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/toolkit"
 )
 
-const maxMarks = 10
-
-// namedMark is a mark of devtools_compare. It belongs to the caller, and so outlives tabs and browsers.
-type namedMark struct {
-	name string
-	*devtools.Mark
-}
-
-var _ = define(spec{
-	Name: "devtools_compare", Set: Full,
+var _ = define(toolkit.Spec{
+	Name: "devtools_compare", Set: toolkit.Full, Effect: toolkit.Reads,
 	Description: "The first call with a name marks the page; later ones give the pixel, content and problem differences from it.",
 	Details: fmt.Sprintf("A mark stays as it was made, through reloads and in any tab; use a new name to start again. The %d most recently used are kept. "+
 		"The reply has the regions that changed, in CSS pixels, a picture with the changes in red, the findings that came and went, and the snapshot lines that went (`-`) and came (`+`). "+
-		"Pixels are compared from the top of the page, up to %d million.", maxMarks, devtools.MaxComparedPixels/1_000_000),
-}, func(ctx context.Context, c *call, in struct {
+		"Pixels are compared from the top of the page, up to %d million.", host.MaxMarks, devtools.MaxComparedPixels/1_000_000),
+}, func(ctx context.Context, c *toolkit.Call, in struct {
 	Name string `json:"name" default:"default" max:"100"`
-	paging
+	reply.Paging
 }) error {
 	now, err := c.Recorder.Mark(ctx, c.Tab)
 	if err != nil {
 		return err
 	}
-	marked, forgotten := c.markOr(in.Name, now)
+	marked, forgotten := c.Client.MarkOr(in.Name, now)
 	if marked == now {
-		c.Say("Marked %q. Call again with that name to compare.", own(in.Name))
+		c.OwnText("Marked %q. Call again with that name to compare.", reply.Own(in.Name))
 		if forgotten != "" {
-			c.Say("Mark %q made way for it.", own(forgotten))
+			c.OwnText("Mark %q made way for it.", reply.Own(forgotten))
 		}
 		return nil
 	}
@@ -42,39 +37,23 @@ var _ = define(spec{
 	if err != nil {
 		return err
 	}
-	return c.tellComparison(in.Name, comparison)
+	return reportComparison(c, in.Name, comparison)
 })
 
-// markOr returns the mark of that name, which is fresh if there was none, and names any that was dropped.
-func (c *caller) markOr(name string, fresh *devtools.Mark) (mark *devtools.Mark, forgotten string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	mark = fresh
-	if i := slices.IndexFunc(c.marks, func(m namedMark) bool { return m.name == name }); i >= 0 {
-		mark = c.marks[i].Mark
-		c.marks = slices.Delete(c.marks, i, i+1)
-	} else if len(c.marks) == maxMarks {
-		forgotten = c.marks[0].name
-		c.marks = slices.Delete(c.marks, 0, 1)
-	}
-	c.marks = append(c.marks, namedMark{name, mark})
-	return mark, forgotten
-}
-
-func (c *call) tellComparison(name string, comparison devtools.Comparison) error {
+func reportComparison(c *toolkit.Call, name string, comparison devtools.Comparison) error {
 	if comparison.Same() {
-		c.Say("No differences from %q.", own(name))
+		c.OwnText("No differences from %q.", reply.Own(name))
 	} else {
-		c.Say("Differs from %q.", own(name))
-		c.Show(comparison.String())
+		c.OwnText("Differs from %q.", reply.Own(name))
+		c.PageText(comparison.String())
 	}
 	if cut := comparison.Pixels.CutAt; cut > 0 {
-		c.Say("Only the top %d px were compared as pixels.", cut)
+		c.OwnText("Only the top %d px were compared as pixels.", cut)
 	}
 	if comparison.Pixels.Picture == nil {
 		return nil
 	}
-	fitted, err := fitImage(comparison.Pixels.Picture, nil)
-	c.Image(fitted.data, fitted.mimeType)
+	fitted, err := imaging.Fit(comparison.Pixels.Picture, nil)
+	c.Image(fitted.Data, fitted.MIMEType)
 	return err
 }

@@ -8,21 +8,23 @@ import (
 	"time"
 
 	"mcp-server-webdriver/devtools"
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/toolkit"
 )
 
 // recorded is embedded in the arguments of a tool that reads the recording.
 type recorded struct {
 	Since string `json:"since" help:"ISO 8601" max:"64"`
-	paging
+	reply.Paging
 }
 
 // sinceLayouts also read fractions of a second. A time without a zone is UTC, as the entries' are.
 var sinceLayouts = []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly}
 
-// from gives the time after which entries are wanted. With capture off it fails, since an empty list would read as good news.
-func (c *call) from(in recorded) (time.Time, error) {
+// recordedSince gives the time after which entries are wanted. With capture off it fails, since an empty list would read as good news.
+func recordedSince(c *toolkit.Call, in recorded) (time.Time, error) {
 	if !c.Recorder.Capturing() {
-		return time.Time{}, problem("BiDi not active: capture is off. Call devtools_enable_bidi, then load the page again")
+		return time.Time{}, reply.Problem("BiDi not active: capture is off. Call devtools_enable_bidi, then load the page again")
 	}
 	return parseSince(in.Since)
 }
@@ -37,24 +39,24 @@ func parseSince(given string) (time.Time, error) {
 			return since, nil
 		}
 	}
-	return time.Time{}, problemf("since must be an ISO 8601 time, such as an entry's ts or 2026-01-31T09:30:00Z, not %q", given)
+	return time.Time{}, reply.Problemf("since must be an ISO 8601 time, such as an entry's ts or 2026-01-31T09:30:00Z, not %q", given)
 }
 
-// list answers with entries, and says so if older ones of their kind are gone.
-func (c *call) list(entries any, dropped int) error {
+// reportEntries answers with entries, and says so if older ones of their kind are gone.
+func reportEntries(c *toolkit.Call, entries any, dropped int) error {
 	if dropped > 0 {
-		c.notes = append(c.notes, fmt.Sprintf("%d older entries were dropped from the full buffer.", dropped))
+		c.OwnNote(reply.Own(fmt.Sprintf("%d older entries were dropped from the full buffer.", dropped)))
 	}
-	return c.JSON(entries)
+	return c.PageJSON(entries)
 }
 
-var _ = define(spec{
-	Name: "devtools_report", Set: Core, Needs: needsTabNow,
+var _ = define(toolkit.Spec{
+	Name: "devtools_report", Set: toolkit.Core, Effect: toolkit.Reads, Needs: toolkit.NeedsTabNow,
 	Description: "Why the page is broken: findings (causes first, with original file and line), exceptions, console errors, failed and slow requests.",
 	Details: "It covers the current page unless `since` is given. `older` counts the problems from before that, and `dropped` the entries that a full buffer lost. " +
 		"[Diagnoses](diagnoses.md) has examples.",
-}, func(ctx context.Context, c *call, in recorded) error {
-	since, err := c.from(in)
+}, func(ctx context.Context, c *toolkit.Call, in recorded) error {
+	since, err := recordedSince(c, in)
 	if err != nil {
 		return err
 	}
@@ -62,60 +64,60 @@ var _ = define(spec{
 	if err != nil {
 		return err
 	}
-	return c.JSON(report)
+	return c.PageJSON(report)
 })
 
-var _ = define(spec{
-	Name: "devtools_js_errors", Set: Standard, Needs: needsTabNow,
+var _ = define(toolkit.Spec{
+	Name: "devtools_js_errors", Set: toolkit.Standard, Effect: toolkit.Reads, Needs: toolkit.NeedsTabNow,
 	Description: "Uncaught exceptions and rejections, with source-mapped stacks.",
 	Details:     "Errors that Firefox itself raised about the page, such as a CSP violation, have the type `BrowserError`.",
-}, func(ctx context.Context, c *call, in recorded) error {
-	since, err := c.from(in)
+}, func(ctx context.Context, c *toolkit.Call, in recorded) error {
+	since, err := recordedSince(c, in)
 	if err != nil {
 		return err
 	}
-	return c.list(c.Recorder.Errors(ctx, c.Tab, since), c.Recorder.Dropped(c.Tab).Errors)
+	return reportEntries(c, c.Recorder.Errors(ctx, c.Tab, since), c.Recorder.Dropped(c.Tab).Errors)
 })
 
-var _ = define(spec{
-	Name: "devtools_console", Set: Standard, Needs: needsTabNow,
+var _ = define(toolkit.Spec{
+	Name: "devtools_console", Set: toolkit.Standard, Effect: toolkit.Reads, Needs: toolkit.NeedsTabNow,
 	Description: "Console messages, oldest first.",
 	Details:     "`level` is the console's method, not a threshold.",
-}, func(ctx context.Context, c *call, in struct {
+}, func(ctx context.Context, c *toolkit.Call, in struct {
 	Level string `json:"level" enum:"log,info,warn,error,debug"`
 	recorded
 }) error {
-	since, err := c.from(in.recorded)
+	since, err := recordedSince(c, in.recorded)
 	if err != nil {
 		return err
 	}
 	entries := slices.DeleteFunc(c.Recorder.Console(ctx, c.Tab, since), func(e devtools.ConsoleEntry) bool { return in.Level != "" && e.Level != in.Level })
-	return c.list(entries, c.Recorder.Dropped(c.Tab).Console)
+	return reportEntries(c, entries, c.Recorder.Dropped(c.Tab).Console)
 })
 
-var _ = define(spec{
-	Name: "devtools_clear", Set: Standard, Effect: browses, Needs: needsNothing,
+var _ = define(toolkit.Spec{
+	Name: "devtools_clear", Set: toolkit.Standard, Effect: toolkit.Browses, Needs: toolkit.NeedsNothing, Unlogged: true,
 	Description: "Empty the console, error and network buffers.",
-}, func(_ context.Context, c *call, _ none) error {
+}, func(_ context.Context, c *toolkit.Call, _ none) error {
 	var cleared devtools.Counts
-	if browser := c.host.running(); browser != nil {
-		for _, tab := range c.tabs(browser) {
-			counts := browser.recorder.Clear(tab)
+	if instance := c.Client.Running(); instance != nil {
+		for _, tab := range c.Client.ReadableTabs(instance) {
+			counts := instance.Recorder.Clear(tab)
 			cleared = devtools.Counts{Console: cleared.Console + counts.Console, Errors: cleared.Errors + counts.Errors, Requests: cleared.Requests + counts.Requests}
 		}
 	}
-	c.Say("Cleared %d console entries, %d JS errors and %d requests.", cleared.Console, cleared.Errors, cleared.Requests)
+	c.OwnText("Cleared %d console entries, %d JS errors and %d requests.", cleared.Console, cleared.Errors, cleared.Requests)
 	return nil
 })
 
-var _ = define(spec{
-	Name: "devtools_enable_bidi", Set: Standard, Effect: browses, Needs: needsNothing,
+var _ = define(toolkit.Spec{
+	Name: "devtools_enable_bidi", Set: toolkit.Standard, Effect: toolkit.Browses, Needs: toolkit.NeedsNothing, Unlogged: true,
 	Description: "Resume capture after enable_bidi=false.",
-}, func(ctx context.Context, c *call, _ none) error {
-	browser, err := c.resume(ctx)
+}, func(ctx context.Context, c *toolkit.Call, _ none) error {
+	instance, err := c.Resume(ctx)
 	if err == nil {
-		browser.recorder.SetCapture(true)
-		c.Say("BiDi active: console, errors and requests are captured.")
+		instance.Recorder.SetCapture(true)
+		c.OwnText("BiDi active: console, errors and requests are captured.")
 	}
 	return err
 })

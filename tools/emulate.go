@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"strings"
 
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
 )
 
-var _ = define(spec{
-	Name: "browser_emulate", Set: Standard, Effect: browses,
+var _ = define(toolkit.Spec{
+	Name: "browser_emulate", Set: toolkit.Standard, Effect: toolkit.Browses,
 	Description: `Emulate in this tab. "none" undoes one setting, reset all.`,
 	Details: "Settings add up, and last through navigations. With no arguments it says what is in force. A bad value changes nothing. " +
 		"A device sets the viewport, screen, pixel ratio, orientation and user agent; add ` landscape` to its name to turn it.\n\n" + deviceTable() + "\n" +
@@ -17,7 +19,7 @@ var _ = define(spec{
 		"The colour scheme is set at start-up, by `--color-scheme`; `browser_mock` can delay requests.\n\n" +
 		"Pages get the emulated position without asking, except on a profile that is used in place or attached, where the permission would outlive the run. " +
 		fmt.Sprintf("`locale` also sets `Accept-Language`. A user agent is up to %d printable ASCII characters.", webdriver.MaxUserAgentBytes),
-}, func(ctx context.Context, c *call, in struct {
+}, func(ctx context.Context, c *toolkit.Call, in struct {
 	Device      string `json:"device" max:"60" help:"iPhone 15, Pixel 7, iPad Air, Laptop…"`
 	UserAgent   string `json:"user_agent" sent:"anyone"`
 	Locale      string `json:"locale"`
@@ -37,17 +39,17 @@ var _ = define(spec{
 		return err
 	}
 	now := c.Tab.Emulation()
-	c.Say("Emulating %s.", describeEmulation(now))
+	c.OwnText("Emulating %s.", describeEmulation(now))
 	if device, _ := webdriver.FindDevice(now.Device); in.Device != "" && device.UserAgent != "" {
-		c.Say("Firefox cannot emulate touch, pointer:coarse or the viewport meta tag. Reload for the server to see the user agent.")
+		c.OwnText("Firefox cannot emulate touch, pointer:coarse or the viewport meta tag. Reload for the server to see the user agent.")
 	}
 	if in.Geolocation != "" && now.Geolocation != "" && !c.Tab.Browser().GrantsGeolocation() {
-		c.Say("On this profile, a page gets the position only once the person allows it.")
+		c.OwnText("On this profile, a page gets the position only once the person allows it.")
 	}
 	return nil
 })
 
-func describeEmulation(e webdriver.Emulation) own {
+func describeEmulation(e webdriver.Emulation) reply.Own {
 	var parts []string
 	if device, err := webdriver.FindDevice(e.Device); err == nil {
 		parts = append(parts, fmt.Sprintf("%s (%dx%d at %gx)", device.Name, device.Screen.Width, device.Screen.Height, device.PixelRatio))
@@ -63,7 +65,7 @@ func describeEmulation(e webdriver.Emulation) own {
 	if parts == nil {
 		return "nothing"
 	}
-	return own(strings.Join(parts, "; "))
+	return reply.Own(strings.Join(parts, "; "))
 }
 
 func deviceTable() string {

@@ -1,85 +1,61 @@
 package tools
 
 import (
-	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
-	"mcp-server-webdriver/internal/mask"
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/testgen"
+	"mcp-server-webdriver/internal/toolkit"
 )
 
-const (
-	exportName = "devtools_export_test"
-	// secretPrefix keeps a page's labels from naming a variable that holds some other secret.
-	secretPrefix     = "TEST_SECRET_"
-	maxNameWords     = 4
-	maxOmissionsTold = 10
-)
+const maxOmissionsReported = 10
 
-var _ = define(spec{
-	Name: exportName, Set: Full, Effect: browses, Needs: needsNothing,
+var _ = define(toolkit.Spec{
+	Name: "devtools_export_test", Set: toolkit.Full, Effect: toolkit.Browses, Needs: toolkit.NeedsNothing, Unlogged: true, ReadsActionLog: true,
 	Description: "Your successful actions so far as a Go test, with lasting selectors and secrets read from the environment. Each browser_wait becomes an assertion.",
 	Details: "The test is in the reply, or with `save_path` (a name that ends in `_test.go`) in the output directory. " +
 		"What cannot be exported is named in the reply and in a comment. The first 2,000 steps are kept.",
-}, func(_ context.Context, c *call, in struct {
+}, func(_ context.Context, c *toolkit.Call, in struct {
 	SavePath string `json:"save_path" max:"4096"`
 	Clear    bool   `json:"clear" help:"Then forget them, to record another test"`
-	paging
+	reply.Paging
 }) error {
 	stem, isTestFile := strings.CutSuffix(filepath.Base(in.SavePath), "_test.go")
 	if in.SavePath != "" && !isTestFile {
-		return problem("save_path must end in _test.go, as login_test.go does, or go test would not run it")
+		return reply.Problem("save_path must end in _test.go, as login_test.go does, or go test would not run it")
 	}
-	steps, dropped := c.journal.take()
-	if !slices.ContainsFunc(steps, func(s step) bool { return s.opens != nil }) {
-		return problem("There is nothing to export yet. Open a page and act on it first")
-	}
-	if dropped > 0 {
-		steps = append(steps, step{omitted: fmt.Sprintf("the last %d calls, which came after the recording was full", dropped)})
-	}
-	// Secrets stay out of a file that is meant to be committed, even where replies show them.
-	w := newTestWriter(cmp.Or(c.host.masker, mask.New()), steps)
-	source, err := w.file(testName(stem))
-	if err != nil {
+	test, err := c.ActionLog.Test(stem, c.Client.Masker)
+	if errors.Is(err, testgen.ErrEmpty) {
+		return reply.Problem("There is nothing to export yet. Open a page and act on it first")
+	} else if err != nil {
 		return err
 	}
 	if in.SavePath == "" {
-		c.shown = append(c.shown, string(source)) // each literal is masked, and masking the whole would garble the code
-	} else if err := c.Save(in.SavePath, source); err != nil {
+		c.PageCode(test.Source)
+	} else if err := c.Save(in.SavePath, test.Source); err != nil {
 		return err
-	} else if len(w.variables) > 0 {
-		c.Show(strings.Join(w.variables, "\n"))
+	} else if len(test.Variables) > 0 {
+		c.PageText(strings.Join(test.Variables, "\n"))
 	}
-	c.tellExport(w)
+	reportExport(c, test)
 	if in.Clear {
-		c.journal.clear()
+		c.ActionLog.Clear()
 	}
 	return nil
 })
 
-func (c *call) tellExport(w *testWriter) {
-	c.Say("Exported %d steps. Run them with go test -tags integration. Page errors fail the test, unless page.ExpectError names them.", w.statements)
-	if len(w.variables) > 0 {
-		c.Say("Set the %s… variables first.", own(secretPrefix))
+func reportExport(c *toolkit.Call, test testgen.Test) {
+	c.OwnText("Exported %d steps. Run them with go test -tags integration. Page errors fail the test, unless page.ExpectError names them.", test.Statements)
+	if len(test.Variables) > 0 {
+		c.OwnText("Set the %s… variables first.", reply.Own(testgen.SecretPrefix))
 	}
-	for _, omitted := range w.omissions[:min(len(w.omissions), maxOmissionsTold)] {
-		c.Say("Not exported: %s.", own(omitted))
+	for _, omitted := range test.Omissions[:min(len(test.Omissions), maxOmissionsReported)] {
+		c.OwnText("Not exported: %s.", reply.Own(omitted))
 	}
-	if more := len(w.omissions) - maxOmissionsTold; more > 0 {
-		c.Say("The test's comments name %d more that were not.", more)
+	if more := len(test.Omissions) - maxOmissionsReported; more > 0 {
+		c.OwnText("The test's comments name %d more that were not.", more)
 	}
-}
-
-var nameWord = regexp.MustCompile(`[A-Za-z0-9]+`)
-
-func testName(stem string) string {
-	var name string
-	for _, word := range nameWord.FindAllString(stem, -1) {
-		name += strings.ToUpper(word[:1]) + word[1:]
-	}
-	return "Test" + cmp.Or(name, "Recorded")
 }

@@ -6,90 +6,114 @@ import (
 	"slices"
 	"strings"
 
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/testgen"
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
 )
 
-var _ = define(spec{
-	Name: "browser_fill", Set: Standard, Effect: writes,
-	Description: "Fill one field of any kind (text, checkbox as true/false, date, select, combo box, rich editor) and check that it held.",
-	Details: "Text gets keystrokes, and a code editor a paste; of a value over 64 characters, or with line breaks, all but the end is inserted at once. " +
-		"Dates, times and colours take their HTML formats. The selector may be a label, wrapper or web component that holds one field.",
-}, func(ctx context.Context, c *call, in struct {
+type fillArgs struct {
 	target
 	Value      string `json:"value" required:"" sent:"element"`
 	ClearFirst bool   `json:"clear_first" default:"true"`
-}) error {
+}
+
+var _ = define(toolkit.Spec{
+	Name: "browser_fill", Set: toolkit.Standard, Effect: toolkit.Writes,
+	Description: "Fill one field of any kind (text, checkbox as true/false, date, select, combo box, rich editor) and check that it held.",
+	Details: "Text gets keystrokes, and a code editor a paste; of a value over 64 characters, or with line breaks, all but the end is inserted at once. " +
+		"Dates, times and colours take their HTML formats. The selector may be a label, wrapper or web component that holds one field.",
+}, func(ctx context.Context, c *toolkit.Call, in fillArgs) error {
 	fill := c.Frame.Locate(in.Selector).Append
 	if in.ClearFirst {
 		fill = c.Frame.Locate(in.Selector).Fill
 	}
 	outcome, err := fill(ctx, in.Value)
-	c.filled = []webdriver.FieldResult{{Purpose: outcome.Purpose, Err: err}}
-	return c.Tell(ctx, outcome, err, "Filled.")
+	c.Filled = []webdriver.FieldResult{{Purpose: outcome.Purpose, Err: err}}
+	return reportAction(ctx, c, outcome, err, "Filled.")
+}).LoggedAs(func(_ *toolkit.Call, d *testgen.Draft, in fillArgs) {
+	code := map[bool]string{true: "Fill(%s, %s)", false: "Append(%s, %s)"}[in.ClearFirst]
+	d.On(in.Selector, code, &testgen.Typed{Value: in.Value})
 })
 
-var _ = define(spec{
-	Name: "browser_select", Set: Standard, Effect: writes,
-	Description: "Choose an option by its text, else its value, else its index from 0.",
-	Details:     "It also takes ARIA combo boxes, list boxes and radio groups. A multiple select keeps its other choices.",
-}, func(ctx context.Context, c *call, in struct {
+type selectArgs struct {
 	target
 	Value string `json:"value" required:"" sent:"element"`
-}) error {
-	outcome, err := c.Frame.Locate(in.Selector).Select(ctx, in.Value)
-	return c.Tell(ctx, outcome, err, "Selected.")
-})
+}
 
-var _ = define(spec{
-	Name: "browser_fill_form", Set: Core, Effect: writes,
-	Description: "Fill fields of any kind (text, checkbox as true/false, date, select, combo box, rich editor), then click submit only if all held.",
-	Details:     "Each field is filled as `browser_fill` does it, and checked again before submitting. A value over 20 characters is inserted at once, but for its last key.",
-}, func(ctx context.Context, c *call, in struct {
+var _ = define(toolkit.Spec{
+	Name: "browser_select", Set: toolkit.Standard, Effect: toolkit.Writes,
+	Description: "Choose an option by its text, else its value, else its index from 0.",
+	Details:     "It also takes ARIA combo boxes, list boxes and radio groups. A multiple select keeps its other choices.",
+}, func(ctx context.Context, c *toolkit.Call, in selectArgs) error {
+	outcome, err := c.Frame.Locate(in.Selector).Select(ctx, in.Value)
+	return reportAction(ctx, c, outcome, err, "Selected.")
+}).LoggedAs(func(_ *toolkit.Call, d *testgen.Draft, in selectArgs) { d.On(in.Selector, "Select(%s, %s)", in.Value) })
+
+type formArgs struct {
 	Fields []struct {
 		Selector string `json:"selector" required:""`
 		Value    string `json:"value" required:"" sent:"element"`
 	} `json:"fields" required:""`
 	Submit string `json:"submit" help:"A selector"`
-}) error {
+}
+
+var _ = define(toolkit.Spec{
+	Name: "browser_fill_form", Set: toolkit.Core, Effect: toolkit.Writes,
+	Description: "Fill fields of any kind (text, checkbox as true/false, date, select, combo box, rich editor), then click submit only if all held.",
+	Details:     "Each field is filled as `browser_fill` does it, and checked again before submitting. A value over 20 characters is inserted at once, but for its last key.",
+}, func(ctx context.Context, c *toolkit.Call, in formArgs) error {
 	if len(in.Fields) == 0 {
-		return problem("Argument fields is empty. Give at least one {selector, value}")
+		return reply.Problem("Argument fields is empty. Give at least one {selector, value}")
 	}
 	fields := make([]webdriver.Field, len(in.Fields))
 	for i, field := range in.Fields {
 		fields[i] = webdriver.Field(field)
 	}
 	results, outcome, err := c.Frame.FillForm(ctx, fields, in.Submit)
-	c.filled = results
+	c.Filled = results
 	for i, result := range results {
 		line := fieldLine(result.Target, result.Value, result.Note)
 		isAmongChanges := slices.ContainsFunc(outcome.Changes, func(change string) bool { return strings.HasPrefix(change, "+ "+line+" ") })
 		if result.Err != nil {
-			c.tell(fmt.Sprintf("%s failed: %v", fields[i].Selector, result.Err))
+			c.PageLine(fmt.Sprintf("%s failed: %v", fields[i].Selector, result.Err))
 		} else if err != nil || !isAmongChanges {
-			c.tell("ok " + line)
+			c.PageLine("ok " + line)
 		}
 	}
 	if err != nil {
-		c.tellOutcome(outcome)
+		reportOutcome(c, outcome)
 	}
 	if in.Submit == "" {
-		return c.Tell(ctx, outcome, err, "Filled %d fields.", len(fields))
+		return reportAction(ctx, c, outcome, err, "Filled %d fields.", len(fields))
 	}
-	return c.Tell(ctx, outcome, err, "Filled %d fields and submitted.", len(fields))
+	return reportAction(ctx, c, outcome, err, "Filled %d fields and submitted.", len(fields))
+}).LoggedAs(func(_ *toolkit.Call, d *testgen.Draft, in formArgs) {
+	for _, field := range in.Fields {
+		d.On(field.Selector, "Fill(%s, %s)", &testgen.Typed{Value: field.Value})
+	}
+	if in.Submit != "" {
+		d.On(in.Submit, "Click(%s)")
+	}
 })
 
-var _ = define(spec{
-	Name: "browser_upload_file", Set: Standard, Effect: writes,
-	Description: "Choose a file in a file input, or through the label or button that opens the picker.",
-	Details:     "The file must be in the output or working directory, or newly made in the temporary one. Any other file, and any key, credential or state file, must be below an `--allow-dir`.",
-}, func(ctx context.Context, c *call, in struct {
+type uploadArgs struct {
 	target
 	Path string `json:"path" required:"" max:"4096"`
-}) error {
-	path, err := c.host.policy.CheckUpload(in.Path)
+}
+
+var _ = define(toolkit.Spec{
+	Name: "browser_upload_file", Set: toolkit.Standard, Effect: toolkit.Writes,
+	Description: "Choose a file in a file input, or through the label or button that opens the picker.",
+	Details:     "The file must be in the output or working directory, or newly made in the temporary one. Any other file, and any key, credential or state file, must be below an `--allow-dir`.",
+}, func(ctx context.Context, c *toolkit.Call, in uploadArgs) error {
+	path, err := c.Client.Policy.CheckUpload(in.Path)
 	if err != nil {
 		return err
 	}
 	outcome, err := c.Frame.Locate(in.Selector).Upload(ctx, path)
-	return c.Tell(ctx, outcome, err, "Chose the file %s.", own(in.Path))
+	return reportAction(ctx, c, outcome, err, "Chose the file %s.", reply.Own(in.Path))
+}).LoggedAs(func(c *toolkit.Call, d *testgen.Draft, in uploadArgs) {
+	path, _ := c.Client.Policy.CheckUpload(in.Path) // the tool reports a refusal
+	d.On(in.Selector, "Upload(%s, %s)", path)
 })

@@ -6,19 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
 )
 
-const (
-	historyName   = "browser_history"
-	defaultVisits = 50
-)
+const defaultVisits = 50
 
-var _ = define(spec{
-	Name: historyName, Set: Full, Needs: needsNothing,
+var _ = define(toolkit.Spec{
+	Name: "browser_history", Set: toolkit.Full, Effect: toolkit.Reads, Needs: toolkit.NeedsNothing, ReadsHistory: true,
 	Description: "Search the profile's browsing history by words of a URL or title, latest first.",
 	Details:     "It needs the operator's `--allow-history`. Only http and https pages are listed. `limit` is 50 by default.",
-}, func(ctx context.Context, c *call, in struct {
+}, func(ctx context.Context, c *toolkit.Call, in struct {
 	Query string `json:"query" max:"1000"`
 	Limit int    `json:"limit" min:"0" max:"5000"`
 	recorded
@@ -27,13 +25,13 @@ var _ = define(spec{
 	if err != nil {
 		return err
 	}
-	browser, err := c.resume(ctx)
+	instance, err := c.Resume(ctx)
 	if err != nil {
 		return err
 	}
-	visits, err := browser.browser.History(ctx, in.Query, since, cmp.Or(in.Limit, defaultVisits))
+	visits, err := instance.Browser.History(ctx, in.Query, since, cmp.Or(in.Limit, defaultVisits))
 	if err != nil {
 		return err
 	}
-	return c.JSON(slices.DeleteFunc(visits, func(v webdriver.Visit) bool { return !strings.HasPrefix(v.URL, "http") }))
+	return c.PageJSON(slices.DeleteFunc(visits, func(v webdriver.Visit) bool { return !strings.HasPrefix(v.URL, "http") }))
 })

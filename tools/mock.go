@@ -6,11 +6,13 @@ import (
 	"strings"
 	"time"
 
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
 )
 
-var _ = define(spec{
-	Name: "browser_mock", Set: Full, Effect: writes,
+var _ = define(toolkit.Spec{
+	Name: "browser_mock", Set: toolkit.Full, Effect: toolkit.Writes,
 	Description: "Answer, delay or abort this tab's matching requests. With no arguments, lists mocks and their hits.",
 	Details: "`url` is any part of the address, in which `*` stands for any text. The newest matching mock wins, and one with the same `url` and `method` is replaced. " +
 		"Mocks cover the tab's pages, frames and dedicated workers until `clear` removes those with that `url`, or all. They do not see WebSockets, or requests that a service worker makes or answers.\n\n" +
@@ -18,7 +20,7 @@ var _ = define(spec{
 		"`delay_ms` alone holds the real request back. The tab's cache is bypassed while it has mocks. A URL that the operator's policy refuses is never answered, nor redirected to.\n\n" +
 		fmt.Sprintf("A tab holds %d mocks, each with up to %d MB of body, %d KB of headers and a delay of %.0f s.",
 			webdriver.MaxMocks, webdriver.MaxBodyBytes>>20, webdriver.MaxHeaderBytes>>10, webdriver.MaxMockDelay.Seconds()),
-}, func(ctx context.Context, c *call, in struct {
+}, func(ctx context.Context, c *toolkit.Call, in struct {
 	URL     string            `json:"url" help:"Part of the URL; * is any text"`
 	Method  string            `json:"method"`
 	Status  int               `json:"status"`
@@ -36,29 +38,29 @@ var _ = define(spec{
 	var err error
 	switch {
 	case in.Clear && isRule:
-		err = problem("clear takes only url. Add the new mock in another call")
+		err = reply.Problem("clear takes only url. Add the new mock in another call")
 	case in.Clear:
-		err = c.clearMocks(ctx, m.URL)
+		err = clearMocks(ctx, c, m.URL)
 	case isRule || m.URL != "":
 		err = c.Tab.AddMock(ctx, m)
 	}
 	mocks := c.Tab.Mocks()
-	c.Say("Tab %s has %s.", own(c.Tab.Name()), counted(len(mocks), "mock", "mocks"))
+	c.OwnText("Tab %s has %s.", reply.Own(c.Tab.Name()), reply.Counted(len(mocks), "mock", "mocks"))
 	for _, m := range mocks {
-		c.Say("%s", describeMock(m))
+		c.OwnText("%s", describeMock(m))
 	}
 	return err
 })
 
-func (c *call) clearMocks(ctx context.Context, pattern string) error {
+func clearMocks(ctx context.Context, c *toolkit.Call, pattern string) error {
 	removed, err := c.Tab.RemoveMocks(ctx, pattern)
 	if err == nil && removed == 0 && pattern != "" {
-		return problemf("No mock has the url %.200q. Give it as it is listed, or none to clear all", pattern)
+		return reply.Problemf("No mock has the url %.200q. Give it as it is listed, or none to clear all", pattern)
 	}
 	return err
 }
 
-func describeMock(m webdriver.Mock) own {
+func describeMock(m webdriver.Mock) reply.Own {
 	answer := "passes"
 	if m.Abort {
 		answer = "aborts"
@@ -68,5 +70,5 @@ func describeMock(m webdriver.Mock) own {
 	if m.Delay > 0 {
 		answer += fmt.Sprintf(" after %d ms", m.Delay.Milliseconds())
 	}
-	return own(strings.TrimSpace(fmt.Sprintf("%s %.120q %s; %s", m.Method, m.URL, answer, counted(m.Hits, "hit", "hits"))))
+	return reply.Own(strings.TrimSpace(fmt.Sprintf("%s %.120q %s; %s", m.Method, m.URL, answer, reply.Counted(m.Hits, "hit", "hits"))))
 }

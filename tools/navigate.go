@@ -3,69 +3,82 @@ package tools
 import (
 	"context"
 
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/testgen"
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
 )
 
-var _ = define(spec{
-	Name: "browser_navigate", Set: Core, Effect: browses,
-	Description: "Load a URL (example.com, localhost:3000, /path). Reports the final URL, status, exceptions and failed requests.",
-	Details:     "It waits for the load event and for the requests that the page makes at once, and names whatever is still pending when it gives up.",
-}, func(ctx context.Context, c *call, in struct {
+type navigateArgs struct {
 	URL string `json:"url" required:"" sent:"url"`
-}) error {
-	outcome, err := c.Tab.Navigate(ctx, in.URL)
-	if err == nil && outcome.Dialog != nil && !outcome.Moved {
-		return c.Tell(ctx, outcome, nil, "Not yet navigated to: %s", requested(in.URL))
-	}
-	outcome.Moved = !outcome.Stayed
-	return c.Tell(ctx, outcome, err, "Navigated to: %s", requested(in.URL))
-})
-
-var (
-	_ = defineMove("browser_back", "Go back in the tab's history.", "Went back.", (*webdriver.Tab).Back)
-	_ = defineMove("browser_forward", "Go forward in the tab's history.", "Went forward.", (*webdriver.Tab).Forward)
-	_ = defineMove("browser_refresh", "Reload the page.", "Reloaded.", (*webdriver.Tab).Reload)
-)
-
-func defineMove(name, description string, done own, move func(*webdriver.Tab, context.Context) (webdriver.Outcome, error)) *tool {
-	return define(spec{Name: name, Description: description, Set: Standard, Effect: browses}, func(ctx context.Context, c *call, _ none) error {
-		outcome, err := move(c.Tab, ctx)
-		if outcome.Dialog != nil && !outcome.Moved {
-			return c.Tell(ctx, outcome, err, "Not done yet.")
-		}
-		return c.Tell(ctx, outcome, err, "%s", done)
-	})
 }
 
-var _ = define(spec{
-	Name: "browser_set_viewport", Set: Standard, Effect: browses,
-	Description: "Set the viewport's size in CSS pixels.",
-}, func(ctx context.Context, c *call, in struct {
+var _ = define(toolkit.Spec{
+	Name: "browser_navigate", Set: toolkit.Core, Effect: toolkit.Browses,
+	Description: "Load a URL (example.com, localhost:3000, /path). Reports the final URL, status, exceptions and failed requests.",
+	Details:     "It waits for the load event and for the requests that the page makes at once, and names whatever is still pending when it gives up.",
+}, func(ctx context.Context, c *toolkit.Call, in navigateArgs) error {
+	outcome, err := c.Tab.Navigate(ctx, in.URL)
+	if err == nil && outcome.Dialog != nil && !outcome.Moved {
+		return reportAction(ctx, c, outcome, nil, "Not yet navigated to: %s", requested(in.URL))
+	}
+	outcome.Moved = !outcome.Stayed
+	return reportAction(ctx, c, outcome, err, "Navigated to: %s", requested(in.URL))
+}).LoggedAs(func(_ *toolkit.Call, d *testgen.Draft, in navigateArgs) { d.Navigate(in.URL) })
+
+var (
+	_ = defineMove("browser_back", "Go back in the tab's history.", "Went back.", "Back()", (*webdriver.Tab).Back)
+	_ = defineMove("browser_forward", "Go forward in the tab's history.", "Went forward.", "Forward()", (*webdriver.Tab).Forward)
+	_ = defineMove("browser_refresh", "Reload the page.", "Reloaded.", "Reload()", (*webdriver.Tab).Reload)
+)
+
+func defineMove(name, description string, done reply.Own, step string, move func(*webdriver.Tab, context.Context) (webdriver.Outcome, error)) toolkit.Definition[none] {
+	return define(toolkit.Spec{Name: name, Description: description, Set: toolkit.Standard, Effect: toolkit.Browses}, func(ctx context.Context, c *toolkit.Call, _ none) error {
+		outcome, err := move(c.Tab, ctx)
+		if outcome.Dialog != nil && !outcome.Moved {
+			return reportAction(ctx, c, outcome, err, "Not done yet.")
+		}
+		return reportAction(ctx, c, outcome, err, "%s", done)
+	}).LoggedAs(func(_ *toolkit.Call, d *testgen.Draft, _ none) { d.Add(step) })
+}
+
+type viewportArgs struct {
 	Width  int `json:"width" required:"" min:"1" max:"10000"`
 	Height int `json:"height" required:"" min:"1" max:"10000"`
-}) error {
+}
+
+var _ = define(toolkit.Spec{
+	Name: "browser_set_viewport", Set: toolkit.Standard, Effect: toolkit.Browses,
+	Description: "Set the viewport's size in CSS pixels.",
+}, func(ctx context.Context, c *toolkit.Call, in viewportArgs) error {
 	err := c.Tab.SetViewport(ctx, webdriver.Size(in))
-	return c.Tell(ctx, webdriver.Outcome{}, err, "Viewport set to %dx%d.", in.Width, in.Height)
+	return reportAction(ctx, c, webdriver.Outcome{}, err, "Viewport set to %dx%d.", in.Width, in.Height)
+}).LoggedAs(func(_ *toolkit.Call, d *testgen.Draft, in viewportArgs) {
+	d.Add("SetViewport(%d, %d)", in.Width, in.Height)
 })
 
-var _ = define(spec{
-	Name: "browser_switch_frame", Set: Standard, Effect: browses,
+type frameArgs struct {
+	Selector string `json:"selector"`
+}
+
+var _ = define(toolkit.Spec{
+	Name: "browser_switch_frame", Set: toolkit.Standard, Effect: toolkit.Browses, Unobtrusive: true,
 	Description: "Make later selectors apply inside an iframe of the current frame; no selector returns to the top. Refs need no switch.",
 	Details:     "It holds until the tab navigates.",
-}, func(ctx context.Context, c *call, in struct {
-	Selector string `json:"selector"`
-}) (err error) {
+}, func(ctx context.Context, c *toolkit.Call, in frameArgs) (err error) {
 	var frame *webdriver.Frame
 	if in.Selector != "" {
 		if frame, err = c.Frame.Locate(in.Selector).Frame(ctx); err != nil {
 			return err
 		}
 	}
-	c.withView(c.Tab, func(v *view) { v.frame, v.frameDocument = frame, c.Tab.Documents() })
+	c.Client.SwitchFrame(c.Tab, frame)
 	if frame == nil {
-		c.Say("Switched to the top document.")
+		c.OwnText("Switched to the top document.")
 	} else {
-		c.Say("Switched to frame %s.", own(in.Selector))
+		c.OwnText("Switched to frame %s.", reply.Own(in.Selector))
 	}
 	return nil
+}).LoggedAs(func(_ *toolkit.Call, _ *testgen.Draft, _ frameArgs) {
+	// No step: each later one names its frame. The log only learns of the tab.
 })

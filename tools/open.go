@@ -3,10 +3,12 @@ package tools
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 	"time"
 
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/testgen"
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
 )
 
@@ -27,76 +29,69 @@ type openArgs struct {
 func (in openArgs) check() error {
 	switch {
 	case strings.TrimSpace(in.FirefoxBinary) != "":
-		return problem("firefox_binary is refused: only the operator chooses what is run, with FIREFOX_BINARY")
+		return reply.Problem("firefox_binary is refused: only the operator chooses what is run, with FIREFOX_BINARY")
 	case strings.TrimSpace(in.GeckodriverLog) != "":
-		return problem("geckodriver_log is refused: only the operator chooses where logs go, with --audit-log. Start-up errors already show geckodriver's output")
+		return reply.Problem("geckodriver_log is refused: only the operator chooses where logs go, with --audit-log. Start-up errors already show geckodriver's output")
 	case (in.Width == 0) != (in.Height == 0):
-		return problem("Give both width and height, or neither")
+		return reply.Problem("Give both width and height, or neither")
 	case in.Tab != "" && (in.NewTab || in.Session != ""):
-		return problem("Give tab, or new_tab or session, but not both")
+		return reply.Problem("Give tab, or new_tab or session, but not both")
 	}
 	return nil
 }
 
-var _ = define(spec{
-	Name: "browser_open", Set: Core, Effect: browses, Needs: needsNothing,
+var _ = define(toolkit.Spec{
+	Name: "browser_open", Set: toolkit.Core, Effect: toolkit.Browses, Needs: toolkit.NeedsNothing, Order: toolkit.Selects,
 	Description: "Start Firefox if needed and load url, in the selected tab, a new tab or a named session.",
 	Details: "`url` defaults to about:blank, but a session that exists stays where it is. The tab becomes the selected one. " +
 		"`width`, `height` and `user_agent` apply to it. `enable_bidi=false` pauses the capture of console and network. " +
 		"`headless` defaults to true unless the operator passed `--headed`; changing it needs `browser_close` first.",
-}, func(ctx context.Context, c *call, in openArgs) error {
+}, func(ctx context.Context, c *toolkit.Call, in openArgs) error {
 	if err := in.check(); err != nil {
 		return err
 	}
-	headed := c.host.settings.Firefox.Headed
+	headed := c.Client.Settings.Firefox.Headed
 	if in.Headless != nil {
 		headed = !*in.Headless
 	}
-	browser, err := c.join(ctx, headed)
+	instance, err := c.Join(ctx, headed)
 	if err != nil {
 		return err
 	}
-	if in.Headless != nil && browser.browser.Info().Headed != headed && !c.host.settings.Attach {
-		if c.host.settings.Shared {
-			return problemf("The shared Firefox is running with headless=%t, until all its clients have called browser_close. Leave headless out", headed)
+	if in.Headless != nil && instance.Browser.Info().Headed != headed && c.Client.Can.ChooseHeadless {
+		if c.Client.Can.Share {
+			return reply.Problemf("The shared Firefox is running with headless=%t, until all its clients have called browser_close. Leave headless out", headed)
 		}
-		return problemf("Firefox is already running with headless=%t. To change that, call browser_close first, which discards its tabs", headed)
+		return reply.Problemf("Firefox is already running with headless=%t. To change that, call browser_close first, which discards its tabs", headed)
 	}
-	tab, reused, err := c.tabToOpen(ctx, browser, in)
+	var tab *webdriver.Tab
+	var reused bool
+	if in.Tab != "" {
+		tab, err = c.Client.TabNamed(instance, in.Tab)
+	} else {
+		tab, reused, err = c.Client.TabToOpen(ctx, instance, in.Session, in.NewTab)
+	}
 	if err != nil {
 		return err
 	}
-	if err := c.use(ctx, browser, tab, needsTabSelected); err != nil {
+	if err := c.Use(ctx, instance, tab, toolkit.NeedsTabSelected); err != nil {
 		return err
 	}
-	return c.open(ctx, in, reused)
+	return openPage(ctx, c, in, reused)
+}).LoggedAs(func(_ *toolkit.Call, d *testgen.Draft, in openArgs) {
+	if in.Width > 0 {
+		d.Add("SetViewport(%d, %d)", in.Width, in.Height)
+	}
+	if in.UserAgent != "" {
+		d.Add("SetUserAgent(%s)", in.UserAgent)
+	}
+	if address := strings.TrimSpace(in.URL); address != "" || in.Session == "" {
+		d.Navigate(cmp.Or(address, "about:blank"))
+	}
 })
 
-// tabToOpen also says whether the tab is that of a session which existed.
-func (c *caller) tabToOpen(ctx context.Context, browser *instance, in openArgs) (tab *webdriver.Tab, reused bool, err error) {
-	if in.Tab != "" {
-		tab, err = c.tabNamed(browser, in.Tab)
-		return tab, false, err
-	}
-	c.opening.Lock()
-	defer c.opening.Unlock()
-	tab, _ = c.selectedTab(browser)
-	if in.Session != "" && (tab == nil || c.sessionOf(tab) != in.Session) {
-		tabs := c.ownTabs(browser)
-		tab = nil
-		if i := slices.IndexFunc(tabs, func(t *webdriver.Tab) bool { return c.sessionOf(t) == in.Session }); i >= 0 {
-			tab = tabs[i]
-		}
-	}
-	if tab != nil && !in.NewTab && !tab.IsPersons() {
-		return tab, in.Session != "", nil
-	}
-	tab, err = c.newTab(ctx, browser, in.Session)
-	return tab, false, err
-}
-
-func (c *call) open(ctx context.Context, in openArgs, reused bool) (err error) {
-	if in.EnableBiDi != nil && !c.host.settings.Shared { // there it would blind the other clients
+func openPage(ctx context.Context, c *toolkit.Call, in openArgs, reused bool) (err error) {
+	if in.EnableBiDi != nil && c.Client.Can.PauseCapture {
 		c.Recorder.SetCapture(*in.EnableBiDi)
 	}
 	if in.Width > 0 {
@@ -115,26 +110,26 @@ func (c *call) open(ctx context.Context, in openArgs, reused bool) (err error) {
 		outcome.Location, _ = c.Tab.Glance(ctx)
 	} else if outcome, err = c.Tab.Navigate(ctx, address); err != nil {
 		if in.NewTab || in.Session != "" {
-			c.Say("Tab %s is open and selected.", own(c.Tab.Name()))
+			c.OwnText("Tab %s is open and selected.", reply.Own(c.Tab.Name()))
 		}
-		return c.Tell(ctx, outcome, err, "")
+		return reportAction(ctx, c, outcome, err, "")
 	}
-	capture := map[bool]own{true: "on", false: "off"}[c.Recorder.Capturing()]
-	viewport := c.viewport(ctx, c.Tab)
-	return c.Tell(ctx, outcome, nil, "Opened: %s (tab %s, %dx%d, capture %s)", requested(address), own(c.Tab.Name()), viewport.Width, viewport.Height, capture)
+	capture := map[bool]reply.Own{true: "on", false: "off"}[c.Recorder.Capturing()]
+	viewport := viewportOf(ctx, c.Tab)
+	return reportAction(ctx, c, outcome, nil, "Opened: %s (tab %s, %dx%d, capture %s)", requested(address), reply.Own(c.Tab.Name()), viewport.Width, viewport.Height, capture)
 }
 
 // requested gives the address that the agent asked for, with the scheme it was taken to have.
-func requested(address string) own {
+func requested(address string) reply.Own {
 	resolved, err := webdriver.ResolveURL(address, "")
 	if err != nil {
-		return own(strings.TrimSpace(address))
+		return reply.Own(strings.TrimSpace(address))
 	}
-	return own(resolved)
+	return reply.Own(resolved)
 }
 
 // viewport is zero if the page does not answer at once.
-func (c *call) viewport(ctx context.Context, tab *webdriver.Tab) webdriver.Size {
+func viewportOf(ctx context.Context, tab *webdriver.Tab) webdriver.Size {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
 	m, _ := tab.Metrics(ctx)

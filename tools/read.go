@@ -3,37 +3,41 @@ package tools
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
+	"mcp-server-webdriver/internal/markdown"
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
 )
 
-var _ = define(spec{
-	Name: "browser_snapshot", Set: Core,
+var _ = define(toolkit.Spec{
+	Name: "browser_snapshot", Set: toolkit.Core, Effect: toolkit.Reads,
 	Description: "The page's visible text and controls, with refs to act on, through frames and shadow roots.",
 	Details: "A control is `role \"name\" @ref state`, a table row is one line, and a frame's lines are indented. " +
 		"A ref lasts as long as its node, and is never reused.",
-}, func(ctx context.Context, c *call, in struct {
+}, func(ctx context.Context, c *toolkit.Call, in struct {
 	Selector        string `json:"selector"`
 	Query           string `json:"query" max:"1000" help:"Only the rows or blocks with this text"`
 	InteractiveOnly bool   `json:"interactive_only"`
-	paging
+	reply.Paging
 }) error {
 	outline, err := c.Element(in.Selector).Snapshot(ctx, webdriver.SnapshotOptions{Query: in.Query, InteractiveOnly: in.InteractiveOnly})
 	switch {
 	case err != nil:
 		return err
 	case outline != "":
-		c.Show(outline)
+		c.PageText(outline)
 	case in.Query != "":
-		c.Say("Nothing visible has that text.")
+		c.OwnText("Nothing visible has that text.")
 	case in.InteractiveOnly:
-		c.Say("No control is visible.")
+		c.OwnText("No control is visible.")
 	default:
-		c.Say("Nothing is visible. devtools_report or devtools_explain may say why.")
+		c.OwnText("Nothing is visible. devtools_report or devtools_explain may say why.")
 	}
-	c.tellDialog()
+	reportDialog(c)
 	return nil
 })
 
@@ -42,57 +46,53 @@ var (
 	_ = defineLocation("browser_get_url", "The page's URL.", func(at webdriver.Location) string { return at.URL })
 )
 
-func defineLocation(name, description string, part func(webdriver.Location) string) *tool {
-	return define(spec{Name: name, Description: description, Set: Standard}, func(ctx context.Context, c *call, _ none) error {
+func defineLocation(name, description string, part func(webdriver.Location) string) toolkit.Definition[none] {
+	return define(toolkit.Spec{Name: name, Description: description, Set: toolkit.Standard, Effect: toolkit.Reads}, func(ctx context.Context, c *toolkit.Call, _ none) error {
 		at, err := c.Tab.Location(ctx)
-		return c.show(part(at), err)
+		return c.PageTextOrError(part(at), err)
 	})
 }
 
-// show makes text the reply, unless reading it failed.
-func (c *call) show(text string, err error) error {
-	if err == nil {
-		c.Show(text)
-	}
-	return err
-}
-
-var _ = define(spec{
-	Name: "browser_get_source", Set: Standard,
+var _ = define(toolkit.Spec{
+	Name: "browser_get_source", Set: toolkit.Standard, Effect: toolkit.Reads,
 	Description: "The HTML of the current DOM.",
-}, func(ctx context.Context, c *call, _ paging) error {
-	return c.show(c.Frame.Source(ctx))
+}, func(ctx context.Context, c *toolkit.Call, _ reply.Paging) error {
+	return c.PageTextOrError(c.Frame.Source(ctx))
 })
 
-var _ = define(spec{
-	Name: "browser_get_text", Set: Standard,
+var _ = define(toolkit.Spec{
+	Name: "browser_get_text", Set: toolkit.Standard, Effect: toolkit.Reads,
 	Description: "The visible text of the page or an element. article: only the main content, as Markdown.",
 	Details:     "In Markdown, lists and quotes are indented 16 levels deep at most, and a table that would be almost all empty cells is written as lines.",
-}, func(ctx context.Context, c *call, in struct {
+}, func(ctx context.Context, c *toolkit.Call, in struct {
 	Selector string `json:"selector"`
 	Format   string `json:"format" enum:"text,markdown,article"`
-	paging
+	reply.Paging
 }) error {
 	element := c.Element(in.Selector)
 	if in.Format == "" || in.Format == "text" {
 		text, err := element.Text(ctx)
-		return c.show(c.verbatim().Text(text), err)
+		return c.PageTextOrError(c.Verbatim().Text(text), err)
 	}
 	html, err := element.RenderedHTML(ctx)
 	if err != nil {
 		return err
 	}
 	// Markdown's escapes would hide a secret from the mask.
-	return c.show(markdown(c.masker.Text(html), in.Format == "article"))
+	text, err := markdown.Convert(c.Masker.Text(html), in.Format == "article")
+	if errors.Is(err, markdown.ErrNoArticle) {
+		return reply.Problem("No article was found on this page. Use format=markdown")
+	}
+	return c.PageTextOrError(text, err)
 })
 
-var _ = define(spec{
-	Name: "browser_get_attribute", Set: Standard,
+var _ = define(toolkit.Spec{
+	Name: "browser_get_attribute", Set: toolkit.Standard, Effect: toolkit.Reads,
 	Description: "One attribute of an element: value is live, href and src are absolute, absent is empty.",
-}, func(ctx context.Context, c *call, in struct {
+}, func(ctx context.Context, c *toolkit.Call, in struct {
 	target
 	Attribute string `json:"attribute" required:"" max:"1000"`
-	paging
+	reply.Paging
 }) error {
 	element := c.Frame.Locate(in.Selector)
 	value, err := element.Attribute(ctx, in.Attribute)
@@ -101,18 +101,18 @@ var _ = define(spec{
 	if lower := strings.ToLower(key); err == nil && (strings.HasSuffix(lower, "value") || lower == "content") {
 		key, err = element.Attribute(ctx, "name")
 	}
-	return c.show(c.verbatim().Keyed(key, value), err)
+	return c.PageTextOrError(c.Verbatim().Keyed(key, value), err)
 })
 
 const defaultMatches = 50
 
-var _ = define(spec{
-	Name: "browser_find_elements", Set: Standard,
+var _ = define(toolkit.Spec{
+	Name: "browser_find_elements", Set: toolkit.Standard, Effect: toolkit.Reads,
 	Description: "List the matches of a selector (50 unless limit says), with their text, attributes and refs.",
-}, func(ctx context.Context, c *call, in struct {
+}, func(ctx context.Context, c *toolkit.Call, in struct {
 	target
 	Limit int `json:"limit" min:"0" max:"10000"`
-	paging
+	reply.Paging
 }) error {
 	matches, total, err := c.Frame.Locate(in.Selector).All(ctx, cmp.Or(in.Limit, defaultMatches))
 	if err != nil {
@@ -124,12 +124,12 @@ var _ = define(spec{
 	}
 	entries := make([]entry, len(matches))
 	for i, match := range matches {
-		match.Value = c.verbatim().Keyed(match.Name, match.Value)
+		match.Value = c.Verbatim().Keyed(match.Name, match.Value)
 		entries[i] = entry{i, match}
 	}
 	// A limit that the agent set needs no remark.
 	if total > len(matches) && in.Limit == 0 {
-		c.notes = append(c.notes, fmt.Sprintf("%d elements match; raise limit for more than %d.", total, len(matches)))
+		c.OwnNote(reply.Own(fmt.Sprintf("%d elements match; raise limit for more than %d.", total, len(matches))))
 	}
-	return c.JSON(entries)
+	return c.PageJSON(entries)
 })

@@ -4,11 +4,14 @@ import (
 	"context"
 	"math"
 
+	"mcp-server-webdriver/internal/imaging"
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
 )
 
 // Below half size, text can no longer be read.
-const maxLegibleHeight = 2 * maxImageSide
+const maxLegibleHeight = 2 * imaging.MaxSide
 
 type screenshotArgs struct {
 	Selector string `json:"selector"`
@@ -17,21 +20,21 @@ type screenshotArgs struct {
 	Annotate bool   `json:"annotate" help:"Draw refs on it"`
 }
 
-var _ = define(spec{
-	Name: "browser_screenshot", Set: Core, Effect: browses,
+var _ = define(toolkit.Spec{
+	Name: "browser_screenshot", Set: toolkit.Core, Effect: toolkit.Browses, Unobtrusive: true, Unlogged: true,
 	Description: "An image of the page, the viewport or an element.",
 	Details: "The image is at most 1568 px on its long edge and 700 KB: a PNG, or a JPEG where that would be larger. " +
 		"A page taller than 3136 px is captured from the scroll position down. `save_path` gets a PNG of the whole, at full size.",
-}, func(ctx context.Context, c *call, in screenshotArgs) error {
+}, func(ctx context.Context, c *toolkit.Call, in screenshotArgs) error {
 	if in.SavePath != "" {
-		if err := c.host.policy.CheckSave(in.SavePath); err != nil {
+		if err := c.Client.Policy.CheckSave(in.SavePath); err != nil {
 			return err
 		}
 	}
-	if in.Selector != "" && c.Tab.IsPersons() && !c.gates.Writable {
-		return problemf("A selector would scroll tab %s, which is the person's own, and the server is read-only. Leave selector out", c.Tab.Name())
+	if in.Selector != "" && c.Tab.IsPersons() && !c.Gates.Writable {
+		return reply.Problemf("A selector would scroll tab %s, which is the person's own, and the server is read-only. Leave selector out", c.Tab.Name())
 	}
-	s := shot{call: c, annotate: in.Annotate}
+	s := shot{Call: c, annotate: in.Annotate}
 	if in.Selector == "" && !in.FullPage && !in.Annotate {
 		return s.send(ctx, nil, nil, in.SavePath) // one round trip
 	}
@@ -43,19 +46,19 @@ var _ = define(spec{
 	if limit := max(maxLegibleHeight, whole.Width); whole.Height > limit {
 		part.Y = min(max(whole.Y, s.metrics.Viewport.Y), whole.Y+whole.Height-1)
 		part.Height = min(limit, whole.Y+whole.Height-part.Y)
-		c.Say("Too tall for one image: this is y=%.0f to %.0f of %.0f px. For the rest, browser_scroll and capture again, or pass save_path.",
+		c.OwnText("Too tall for one image: this is y=%.0f to %.0f of %.0f px. For the rest, browser_scroll and capture again, or pass save_path.",
 			part.Y, part.Y+part.Height, whole.Y+whole.Height)
 	}
 	saved := s.metrics.Capturable(whole)
 	if in.SavePath != "" && saved != whole {
-		c.Say("The file ends at %.0f px, the most that Firefox captures.", saved.Height)
+		c.OwnText("The file ends at %.0f px, the most that Firefox captures.", saved.Height)
 	}
 	return s.send(ctx, new(s.metrics.Capturable(part)), &saved, in.SavePath)
 })
 
 // shot is one screenshot being taken.
 type shot struct {
-	*call
+	*toolkit.Call
 	annotate bool
 	metrics  webdriver.Metrics
 	controls []webdriver.ControlBox
@@ -89,7 +92,7 @@ func (s *shot) send(ctx context.Context, shown, saved *webdriver.Rect, path stri
 	if err != nil {
 		return err
 	}
-	fitted, err := fitImage(png, s.labels(shown))
+	fitted, err := imaging.Fit(png, s.labels(shown))
 	if err != nil {
 		return err
 	}
@@ -98,11 +101,11 @@ func (s *shot) send(ctx context.Context, shown, saved *webdriver.Rect, path stri
 			return err
 		}
 	}
-	s.Image(fitted.data, fitted.mimeType)
-	if fitted.scale < 1 {
-		s.Say("Screenshot, %dx%d, scaled to %.0f%%.", fitted.size.X, fitted.size.Y, math.Round(fitted.scale*100))
+	s.Image(fitted.Data, fitted.MIMEType)
+	if fitted.Scale < 1 {
+		s.OwnText("Screenshot, %dx%d, scaled to %.0f%%.", fitted.Size.X, fitted.Size.Y, math.Round(fitted.Scale*100))
 	} else {
-		s.Say("Screenshot, %dx%d.", fitted.size.X, fitted.size.Y)
+		s.OwnText("Screenshot, %dx%d.", fitted.Size.X, fitted.Size.Y)
 	}
 	return nil
 }
@@ -112,7 +115,7 @@ func (s *shot) save(ctx context.Context, png []byte, shown, saved *webdriver.Rec
 		png, err = s.Tab.Screenshot(ctx, saved)
 	}
 	if err == nil && s.annotate {
-		png, err = annotatePNG(png, s.labels(saved))
+		png, err = imaging.Annotate(png, s.labels(saved))
 	}
 	if err != nil {
 		return err
@@ -121,12 +124,12 @@ func (s *shot) save(ctx context.Context, png []byte, shown, saved *webdriver.Rec
 }
 
 // labels places the controls in an area, as shares of its width.
-func (s *shot) labels(area *webdriver.Rect) []label {
-	var labels []label
+func (s *shot) labels(area *webdriver.Rect) []imaging.Label {
+	var labels []imaging.Label
 	for _, control := range s.controls {
 		x, y := control.X+s.metrics.Viewport.X-area.X, control.Y+s.metrics.Viewport.Y-area.Y
 		if x+control.Width > 0 && y+control.Height > 0 && x < area.Width && y < area.Height {
-			labels = append(labels, label{control.Ref, x / area.Width, y / area.Width, control.Width / area.Width, control.Height / area.Width})
+			labels = append(labels, imaging.Label{Ref: control.Ref, X: x / area.Width, Y: y / area.Width, Width: control.Width / area.Width, Height: control.Height / area.Width})
 		}
 	}
 	return labels

@@ -5,6 +5,10 @@ import (
 	"context"
 
 	"mcp-server-webdriver/devtools"
+	"mcp-server-webdriver/internal/host"
+	"mcp-server-webdriver/internal/imaging"
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
 	"mcp-server-webdriver/webdriver/firefox"
 )
@@ -19,16 +23,16 @@ type status struct {
 	GeckodriverVersion   string          `json:"geckodriver_version"`
 	SeleniumVersion      string          `json:"selenium_version"`
 	*pageStatus
-	Attached      bool           `json:"attached,omitempty"`
-	Shared        bool           `json:"shared,omitempty"`
-	Remote        bool           `json:"remote,omitempty"`
-	ReadOnly      bool           `json:"read_only"`
-	Toolset       Toolset        `json:"toolset"`
-	DisabledTools []string       `json:"disabled_tools,omitempty"`
-	SecretsMasked bool           `json:"secrets_masked"`
-	CertsChecked  bool           `json:"certificates_checked"`
-	NetworkScope  string         `json:"network_scope"`
-	Limits        map[string]any `json:"limits"`
+	Attached      bool            `json:"attached,omitempty"`
+	Shared        bool            `json:"shared,omitempty"`
+	Remote        bool            `json:"remote,omitempty"`
+	ReadOnly      bool            `json:"read_only"`
+	Toolset       toolkit.Toolset `json:"toolset"`
+	DisabledTools []string        `json:"disabled_tools,omitempty"`
+	SecretsMasked bool            `json:"secrets_masked"`
+	CertsChecked  bool            `json:"certificates_checked"`
+	NetworkScope  string          `json:"network_scope"`
+	Limits        map[string]any  `json:"limits"`
 }
 
 type pageStatus struct {
@@ -42,26 +46,26 @@ type pageStatus struct {
 	Viewport        webdriver.Size `json:"viewport"`
 }
 
-var _ = define(spec{
-	Name: "browser_status", Set: Standard, Needs: needsNothing,
+var _ = define(toolkit.Spec{
+	Name: "browser_status", Set: toolkit.Standard, Effect: toolkit.Reads, Needs: toolkit.NeedsNothing,
 	Description: "Whether the browser runs, where it is, and the gates, limits and network scope in force.",
 	Details:     "It never starts the browser. `selenium_version` is always \"none\".",
-}, func(ctx context.Context, c *call, in struct {
+}, func(ctx context.Context, c *toolkit.Call, in struct {
 	Tab string `json:"tab"`
 }) error {
-	settings := c.host.settings
+	settings := c.Client.Settings
 	s := status{
 		Headless: !settings.Firefox.Headed, SeleniumVersion: "none",
-		Attached: settings.Attach, Shared: settings.Shared, Remote: settings.WebDriverURL != "",
-		ReadOnly: !c.gates.Writable, Toolset: c.gates.Toolset, DisabledTools: c.gates.DisabledTools,
-		SecretsMasked: !settings.RevealSecrets, CertsChecked: !settings.AcceptInsecureCerts, NetworkScope: c.host.policy.Scope(),
+		Attached: c.Client.Can.SeeUserTabs, Shared: c.Client.Can.Share, Remote: settings.WebDriverURL != "",
+		ReadOnly: !c.Gates.Writable, Toolset: c.Gates.Toolset, DisabledTools: c.Gates.DisabledTools,
+		SecretsMasked: !settings.RevealSecrets, CertsChecked: !settings.AcceptInsecureCerts, NetworkScope: c.Client.Policy.Scope(),
 		Limits: map[string]any{
-			"call_seconds": c.gates.Timeout.Seconds(), "idle_seconds": settings.IdleTimeout.Seconds(),
-			"max_chars": defaultMaxChars, "image_px": maxImageSide, "sessions": webdriver.MaxSessions,
+			"call_seconds": c.Gates.Timeout.Seconds(), "idle_seconds": settings.IdleTimeout.Seconds(),
+			"max_chars": reply.DefaultMaxChars, "image_px": imaging.MaxSide, "sessions": webdriver.MaxSessions,
 		},
 	}
-	if browser := c.running(); browser != nil {
-		if err := c.addBrowserStatus(ctx, &s, browser, in.Tab); err != nil {
+	if instance := c.Client.Running(); instance != nil {
+		if err := addBrowserStatus(ctx, c, &s, instance, in.Tab); err != nil {
 			return err
 		}
 	} else if _, source, err := firefox.FindGeckodriver(settings.Firefox.Geckodriver); err != nil {
@@ -70,27 +74,27 @@ var _ = define(spec{
 		s.GeckodriverSource = source
 	}
 	s.GeckodriverSource = cmp.Or(s.GeckodriverSource, "none (direct)")
-	return c.JSON(s)
+	return c.PageJSON(s)
 })
 
-func (c *call) addBrowserStatus(ctx context.Context, s *status, browser *instance, tabName string) (err error) {
-	info := browser.browser.Info()
+func addBrowserStatus(ctx context.Context, c *toolkit.Call, s *status, instance *host.Instance, tabName string) (err error) {
+	info := instance.Browser.Info()
 	s.SessionActive, s.Headless = true, !info.Headed
-	s.BiDiEnabled, s.NetworkBiDiAvailable, s.Buffered = browser.recorder.Capturing(), true, browser.recorder.Counts(c.tabs(browser)...)
+	s.BiDiEnabled, s.NetworkBiDiAvailable, s.Buffered = instance.Recorder.Capturing(), true, instance.Recorder.Counts(c.Client.ReadableTabs(instance)...)
 	s.GeckodriverSource, s.GeckodriverVersion = info.GeckodriverSource, info.GeckodriverVersion
-	s.pageStatus = &pageStatus{FirefoxVersion: info.BrowserVersion, ProfileCopied: info.ProfileCopied, GarbledMessages: browser.browser.GarbledMessages()}
-	if s.Inspector = "on"; browser.browser.InspectorError() != nil {
-		s.Inspector = "off: " + browser.browser.InspectorError().Error()
+	s.pageStatus = &pageStatus{FirefoxVersion: info.BrowserVersion, ProfileCopied: info.ProfileCopied, GarbledMessages: instance.Browser.GarbledMessages()}
+	if s.Inspector = "on"; instance.Browser.InspectorError() != nil {
+		s.Inspector = "off: " + instance.Browser.InspectorError().Error()
 	}
-	tab, _ := c.selectedTab(browser)
+	tab, _ := c.Client.SelectedTab(instance)
 	if tabName != "" {
-		tab, err = c.tabNamed(browser, tabName)
+		tab, err = c.Client.TabNamed(instance, tabName)
 	}
 	if tab != nil {
-		at, answered := glance(ctx, tab)
+		at, answered := host.Glance(ctx, tab)
 		s.Tab, s.CurrentURL, s.CurrentTitle = tab.Name(), at.URL, at.Title
 		if answered {
-			s.Viewport = c.viewport(ctx, tab)
+			s.Viewport = viewportOf(ctx, tab)
 		}
 	}
 	return err

@@ -2,90 +2,91 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
+	"mcp-server-webdriver/devtools"
+	"mcp-server-webdriver/internal/host"
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/testgen"
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
 )
 
-var _ = define(spec{
-	Name: closeName, Set: Core, Effect: browses, Needs: needsNothing,
+type closeArgs struct {
+	Tab     string `json:"tab" help:"t2, or t2,t3"`
+	Session string `json:"session"`
+}
+
+var _ = define(toolkit.Spec{
+	Name: "browser_close", Set: toolkit.Core, Effect: toolkit.Browses, Needs: toolkit.NeedsNothing, Order: toolkit.Closes,
+	Remedies: webdriver.ErrStuck, RemedyHint: "with tab",
 	Description: "Close the browser, or only some tabs or a session. Works on a stuck tab.",
 	Details: "Closing the browser empties the buffers; after it, only `browser_open` starts another. Closing the last tab leaves a blank one. " +
 		"In a shared browser it closes only what is this client's, and from an attached one it only detaches.",
-}, func(ctx context.Context, c *call, in struct {
-	Tab     string `json:"tab" help:"t2, or t2,t3"`
-	Session string `json:"session"`
-}) error {
+}, func(ctx context.Context, c *toolkit.Call, in closeArgs) error {
 	if in.Tab == "" && in.Session == "" {
-		return c.closeBrowser()
+		return closeBrowser(c)
 	}
-	browser := c.running()
-	if browser == nil {
-		return problem("No browser is open: call browser_open first")
+	instance := c.Client.Running()
+	if instance == nil {
+		return reply.Problem("No browser is open: call browser_open first")
 	}
-	tabs, err := c.tabsNamed(browser, in.Tab)
+	tabs, err := c.Client.TabsNamed(instance, in.Tab)
 	if err != nil {
 		return err
 	}
 	for _, tab := range tabs {
-		if err := c.checkMayChange(tab); err != nil {
+		if err := c.CheckMayChange(tab); err != nil {
 			return err
 		}
 	}
-	defer c.tellSelection(browser)
+	defer reportSelection(c, instance)
 	if in.Session != "" {
-		if err := c.closeSession(ctx, browser, in.Session); err != nil {
+		if err := c.Client.CloseSession(ctx, instance, in.Session); err != nil {
 			return err
 		}
-		c.Say("Closed session %s.", own(in.Session))
+		c.OwnText("Closed session %s.", reply.Own(in.Session))
 	}
 	for _, tab := range tabs {
 		if err := tab.Close(ctx); err != nil {
 			return err
 		}
-		c.Say("Closed tab %s.", own(tab.Name()))
+		c.OwnText("Closed tab %s.", reply.Own(tab.Name()))
 	}
 	return nil
-})
+}).LoggedAs(func(_ *toolkit.Call, d *testgen.Draft, in closeArgs) { d.Close(in.Tab, in.Session) })
 
-func (c *call) closeBrowser() (err error) {
-	browser, settings := c.running(), c.host.settings
-	c.mu.Lock()
-	c.closedIt, c.instance = c.closedIt || c.instance != nil, nil
-	c.mu.Unlock()
-	if browser == nil {
-		if !settings.Shared {
-			c.host.closeBrowser() // one may be starting
-		}
-		c.Say("No browser was open.")
-		return nil
+func closeBrowser(c *toolkit.Call) error {
+	instance := c.Client.Running()
+	var counts devtools.Counts
+	if instance != nil {
+		counts = instance.Recorder.Counts(c.Client.ReadableTabs(instance)...)
 	}
-	counts, last := browser.recorder.Counts(c.tabs(browser)...), true
-	if settings.Shared {
-		last, err = c.leave(browser)
-	} else {
-		browser.stop()
+	last, err := c.Client.CloseBrowser(instance)
+	if _, isUnclean := errors.AsType[reply.Problem](err); isUnclean {
+		return err
 	}
-	if last && browser.closeErr != nil {
-		return problemf("Firefox did not close cleanly: %v", browser.closeErr) // nothing from a page is in it
-	}
-	done := own("Browser closed.")
+	done := reply.Own("Browser closed.")
 	switch {
-	case settings.Attach:
+	case instance == nil:
+		c.OwnText("No browser was open.")
+		return nil
+	case c.Client.Can.SeeUserTabs:
 		done = "Detached. Firefox stays open, with the pages that you opened outside sessions."
 	case !last:
 		done = "Closed your tabs and sessions. The browser stays open for its other clients."
 	}
-	c.Say("%s Discarded %d console entries, %d errors and %d requests.", done, counts.Console, counts.Errors, counts.Requests)
+	c.OwnText("%s Discarded %d console entries, %d errors and %d requests.", done, counts.Console, counts.Errors, counts.Requests)
 	return err
 }
 
 type tabEntry struct {
-	Tab      string `json:"tab"`
-	Selected bool   `json:"selected,omitempty"`
-	Persons  bool   `json:"persons_own,omitempty"`
-	Session  string `json:"session,omitempty"`
+	Tab       string `json:"tab"`
+	Selected  bool   `json:"selected,omitempty"`
+	UserOwned bool   `json:"persons_own,omitempty"`
+	Session   string `json:"session,omitempty"`
 	webdriver.Location
 	Opener   string    `json:"opener,omitempty"`
 	Dialog   string    `json:"dialog,omitempty"`
@@ -93,43 +94,43 @@ type tabEntry struct {
 	LastUsed time.Time `json:"last_used,omitzero"`
 }
 
-var _ = define(spec{
-	Name: "browser_tabs", Set: Core, Effect: browses, Needs: needsNothing,
+var _ = define(toolkit.Spec{
+	Name: "browser_tabs", Set: toolkit.Core, Effect: toolkit.Browses, Needs: toolkit.NeedsNothing, Order: toolkit.Selects, Unlogged: true,
 	Description: "List tabs and their sessions, and optionally select one.",
-}, func(ctx context.Context, c *call, in struct {
+}, func(ctx context.Context, c *toolkit.Call, in struct {
 	Select string `json:"select" help:"A tab such as t2"`
-	paging
+	reply.Paging
 }) error {
-	browser, err := c.resume(ctx)
+	instance, err := c.Resume(ctx)
 	if err != nil {
 		return err
 	}
 	if in.Select != "" {
-		tab, err := c.tabNamed(browser, in.Select)
+		tab, err := c.Client.TabNamed(instance, in.Select)
 		if err != nil {
 			return err
 		}
-		c.selectTab(tab)
+		c.Client.SelectTab(tab)
 	}
-	selected, _ := c.selectedTab(browser)
-	c.settle(ctx)
-	tabs := c.knownTabs(browser)
+	selected, _ := c.Client.SelectedTab(instance)
+	c.Settle(ctx)
+	tabs := c.Client.KnownTabs(instance)
 	entries := make([]tabEntry, len(tabs))
 	var glances sync.WaitGroup
 	for i, tab := range tabs {
-		glances.Go(func() { entries[i] = c.describeTab(ctx, tab, tab == selected) })
+		glances.Go(func() { entries[i] = describeTab(ctx, c, tab, tab == selected) })
 	}
 	glances.Wait()
-	return c.JSON(entries)
+	return c.PageJSON(entries)
 })
 
-func (c *caller) describeTab(ctx context.Context, tab *webdriver.Tab, selected bool) tabEntry {
-	at, answered := glance(ctx, tab)
-	entry := tabEntry{Tab: tab.Name(), Selected: selected, Persons: tab.IsPersons(), Session: c.sessionOf(tab), Location: at, Busy: !answered, LastUsed: tab.LastUsed().UTC().Truncate(time.Second)}
+func describeTab(ctx context.Context, c *toolkit.Call, tab *webdriver.Tab, selected bool) tabEntry {
+	at, answered := host.Glance(ctx, tab)
+	entry := tabEntry{Tab: tab.Name(), Selected: selected, UserOwned: tab.IsPersons(), Session: c.Client.SessionOf(tab), Location: at, Busy: !answered, LastUsed: tab.LastUsed().UTC().Truncate(time.Second)}
 	if opener := tab.Opener(); opener != nil {
 		entry.Opener = opener.Name()
 	}
-	if dialog := tab.Dialog(); dialog != nil && checkMayRead(ctx, tab) == nil {
+	if dialog := tab.Dialog(); dialog != nil && host.CheckMayRead(ctx, tab) == nil {
 		entry.Dialog = dialog.String()
 	}
 	return entry

@@ -5,6 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/testgen"
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
 )
 
@@ -15,16 +18,18 @@ const (
 	conditions = "visible, clickable, present, hidden, gone, text:<part>, url:<part> or idle"
 )
 
-var _ = define(spec{
-	Name: "browser_wait", Set: Core, Needs: needsTabNow,
-	Description: "Wait for a condition. Actions already wait for their own effects.",
-	Details: "`text:` is case-sensitive, and looks at the whole page when there is no selector. `url:` and `idle` take none. " +
-		"`timeout` is 10 by default, and is cut to what one call may take.",
-}, func(ctx context.Context, c *call, in struct {
+type waitArgs struct {
 	Selector  string  `json:"selector"`
 	Timeout   float64 `json:"timeout" min:"0" help:"Seconds"`
 	Condition string  `json:"condition" default:"visible" max:"10000" help:"visible, clickable, present, hidden, gone, text:<part>, url:<part>, idle"`
-}) error {
+}
+
+var _ = define(toolkit.Spec{
+	Name: "browser_wait", Set: toolkit.Core, Effect: toolkit.Reads, Needs: toolkit.NeedsTabNow, Order: toolkit.Watches,
+	Description: "Wait for a condition. Actions already wait for their own effects.",
+	Details: "`text:` is case-sensitive, and looks at the whole page when there is no selector. `url:` and `idle` take none. " +
+		"`timeout` is 10 by default, and is cut to what one call may take.",
+}, func(ctx context.Context, c *toolkit.Call, in waitArgs) error {
 	condition, err := parseCondition(in.Condition, in.Selector)
 	if err != nil {
 		return err
@@ -37,7 +42,21 @@ var _ = define(spec{
 		timeout = time.Duration(in.Timeout * float64(time.Second))
 	}
 	err = c.Element(in.Selector).Wait(ctx, condition, timeout)
-	return c.Tell(ctx, webdriver.Outcome{}, err, "Condition met: %s", own(strings.TrimSpace(in.Selector+" "+in.Condition)))
+	return reportAction(ctx, c, webdriver.Outcome{}, err, "Condition met: %s", reply.Own(strings.TrimSpace(in.Selector+" "+in.Condition)))
+}).LoggedAs(func(c *toolkit.Call, d *testgen.Draft, in waitArgs) {
+	if in.Timeout > defaultWait.Seconds() {
+		d.Add("Timeout = %d * time.Second", int(min(in.Timeout, c.Gates.Timeout.Seconds())))
+	}
+	switch name, part := splitCondition(in.Condition); name {
+	case "url":
+		d.Add("ExpectURL(%s)", strings.TrimSpace(part))
+	case "text":
+		d.On(in.Selector, "ExpectText(%s, %s)", part)
+	case "idle":
+		d.Add(`Expect("", webdriver.Idle())`)
+	case "visible", "clickable", "present", "hidden", "gone":
+		d.On(in.Selector, "Expect(%s, webdriver."+strings.ToUpper(name[:1])+name[1:]+")")
+	}
 })
 
 func splitCondition(text string) (name, part string) {
@@ -59,9 +78,9 @@ func parseCondition(text, selector string) (webdriver.Condition, error) {
 	case name == "idle" && part == "":
 		return webdriver.Idle(), nil
 	case !isOnElement || part != "":
-		return onElement, problemf("Unknown condition %.60q. Use %s", text, conditions)
+		return onElement, reply.Problemf("Unknown condition %.60q. Use %s", text, conditions)
 	case selector == "":
-		return onElement, problemf("The condition %s needs a selector", name)
+		return onElement, reply.Problemf("The condition %s needs a selector", name)
 	}
 	return onElement, nil
 }

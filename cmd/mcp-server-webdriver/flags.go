@@ -11,7 +11,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"mcp-server-webdriver/tools"
+	"mcp-server-webdriver/internal/host"
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
 	"mcp-server-webdriver/webdriver/firefox"
 )
@@ -23,7 +24,7 @@ const (
 
 // browserFlags are the flags of every command that starts a browser.
 type browserFlags struct {
-	tools.Settings
+	host.Settings
 	viewport, colorScheme, profileMode string
 	prefs                              []string
 }
@@ -57,7 +58,7 @@ func completeWith(cmd *cobra.Command, flag string, choices ...string) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)))
 }
 
-func (f *browserFlags) settings() (tools.Settings, error) {
+func (f *browserFlags) settings() (host.Settings, error) {
 	s := f.Settings
 	s.Firefox.Binary, s.Firefox.Geckodriver = variable("FIREFOX_BINARY"), variable("GECKODRIVER_PATH")
 	profile := &s.Firefox.Profile
@@ -118,22 +119,22 @@ func parsePrefs(assignments []string, colorScheme string) (map[string]any, error
 
 // gateFlags are the flags that say what a client may do.
 type gateFlags struct {
-	tools.Gates
+	toolkit.Gates
 	toolset string
 }
 
 func (f *gateFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.toolset, "toolset", string(tools.Standard), "the `set` of tools to offer: core, standard or full")
+	flags.StringVar(&f.toolset, "toolset", string(toolkit.Standard), "the `set` of tools to offer: core, standard or full")
 	flags.StringSliceVar(&f.DisabledTools, "disable-tools", nil, "switch off these `tools`")
 	flags.BoolVar(&f.AllowHistory, "allow-history", false, "let browser_history, of the full toolset, read the profile's history")
 	flags.StringVar(&f.AuditLog, "audit-log", "", "append a masked JSON line for each call to this `file`")
 	completeWith(cmd, "toolset", "core", "standard", "full")
 }
 
-func (f *gateFlags) gates() (tools.Gates, error) {
+func (f *gateFlags) gates() (toolkit.Gates, error) {
 	g := f.Gates
-	g.Toolset = tools.Toolset(strings.ToLower(f.toolset))
+	g.Toolset = toolkit.Toolset(strings.ToLower(f.toolset))
 	for i, name := range g.DisabledTools {
 		g.DisabledTools[i] = strings.ToLower(strings.TrimSpace(name))
 	}

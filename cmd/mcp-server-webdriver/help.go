@@ -55,7 +55,7 @@ func manualCommand() *cobra.Command {
 			case "fish":
 				return root.GenFishCompletion(stdout, true)
 			case "tools":
-				_, err := io.WriteString(stdout, tools.Reference())
+				_, err := io.WriteString(stdout, tools.Catalog().Reference())
 				return err
 			}
 			return usageError{errors.New(advice)}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"mcp-server-webdriver/tools"
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver/firefox"
 )
 
@@ -44,6 +44,6 @@ func launch(ctx context.Context, options firefox.UserOptions, stdout io.Writer) 
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(stdout, "The browser is running. Agents can join it with:\n  %s --attach %s\nUntil it quits, so can any program on this machine.\n", tools.Name, address)
+	_, err = fmt.Fprintf(stdout, "The browser is running. Agents can join it with:\n  %s --attach %s\nUntil it quits, so can any program on this machine.\n", toolkit.Name, address)
 	return err
 }

@@ -16,7 +16,7 @@ import (
 
 	"mcp-server-webdriver/internal/doctor"
 	"mcp-server-webdriver/internal/setup"
-	"mcp-server-webdriver/tools"
+	"mcp-server-webdriver/internal/toolkit"
 )
 
 // exitCode ends the program with no further message.
@@ -43,11 +43,11 @@ func main() {
 		os.Exit(int(code))
 	}
 	if _, ok := errors.AsType[usageError](err); ok {
-		fmt.Fprintf(os.Stderr, "%s: %v\nSee %[1]s --help.\n", tools.Name, err)
+		fmt.Fprintf(os.Stderr, "%s: %v\nSee %[1]s --help.\n", toolkit.Name, err)
 		os.Exit(2)
 	}
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "%s: %v\n", tools.Name, err)
+		fmt.Fprintf(os.Stderr, "%s: %v\n", toolkit.Name, err)
 		os.Exit(1)
 	}
 }

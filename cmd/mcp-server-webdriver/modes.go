@@ -12,8 +12,10 @@ import (
 	"github.com/spf13/pflag"
 
 	"mcp-server-webdriver/internal/daemon"
+	"mcp-server-webdriver/internal/host"
 	"mcp-server-webdriver/internal/httpserve"
 	"mcp-server-webdriver/internal/policy"
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/tools"
 )
 
@@ -46,7 +48,7 @@ func (f *modeFlags) takeAddress(args []string) (rest []string) {
 	return args[1:]
 }
 
-func (f *modeFlags) apply(s *tools.Settings) error {
+func (f *modeFlags) apply(s *host.Settings) error {
 	switch address := strings.TrimSpace(f.attach); {
 	case slices.Contains([]string{anyAddress, "true", "1", "yes", "on"}, strings.ToLower(address)):
 		s.Attach = true
@@ -64,7 +66,7 @@ func (f *modeFlags) apply(s *tools.Settings) error {
 }
 
 // linkToDaemon first spells out all that depends on this process's directory.
-func linkToDaemon(s tools.Settings, g tools.Gates) (*daemon.Link, error) {
+func linkToDaemon(s host.Settings, g toolkit.Gates) (*daemon.Link, error) {
 	g.Process.WorkDir, g.Process.TempDir, g.Process.Started = ".", os.TempDir(), time.Now()
 	g.Process.Secrets = append(g.Process.Secrets, s.Policy.Protected...)
 	s.Policy.AllowDirs = slices.Clone(s.Policy.AllowDirs)
@@ -98,6 +100,8 @@ func daemonCommand() *cobra.Command {
 		Use:    daemon.Command,
 		Hidden: true,
 		Args:   exactArgs(1, "the "+daemon.Command+" is started by --shared and --attach"),
-		RunE:   func(cmd *cobra.Command, args []string) error { return daemon.Serve(cmd.Context(), args[0], version) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return daemon.Serve(cmd.Context(), args[0], version, tools.Catalog())
+		},
 	}
 }

@@ -12,7 +12,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"mcp-server-webdriver/tools"
+	"mcp-server-webdriver/internal/host"
+	"mcp-server-webdriver/internal/report"
+	"mcp-server-webdriver/internal/toolkit"
 )
 
 const (
@@ -56,27 +58,27 @@ func (c *reportFlags) run(ctx context.Context, page string, stdout io.Writer) er
 	if err := errors.Join(environmentErr, settingsErr, timeoutErr); err != nil {
 		return usageError{err}
 	}
-	visit := tools.Visit{URL: page, Timeout: timeout, Linger: time.Duration(c.wait), Screenshot: c.screenshot != ""}
+	target := report.Target{URL: page, Timeout: timeout, Linger: time.Duration(c.wait), Screenshot: c.screenshot != ""}
 	if isLocalPath(page) {
 		site, err := serveLocally(page)
 		if err != nil {
 			return couldNotRun(err)
 		}
 		defer site.close()
-		visit.URL = site.page.String()
+		target.URL = site.page.String()
 		site.admitTo(&settings.Policy)
 	}
-	host, err := tools.NewHost(settings)
+	h, err := host.New(settings)
 	if err != nil {
 		return usageError{err}
 	}
 	// Last, since the first closing ever also prepares a profile for quicker starts.
-	defer host.Close()
-	return c.report(ctx, host, visit, stdout)
+	defer h.Close()
+	return c.report(ctx, h, target, stdout)
 }
 
-func (c *reportFlags) report(ctx context.Context, host *tools.Host, visit tools.Visit, stdout io.Writer) error {
-	d, err := host.Diagnose(ctx, visit)
+func (c *reportFlags) report(ctx context.Context, h *host.Host, target report.Target, stdout io.Writer) error {
+	d, err := report.Diagnose(ctx, h, target)
 	if err != nil {
 		return couldNotRun(cmp.Or(context.Cause(ctx), err)) // Ctrl-C is no timeout
 	}
@@ -100,6 +102,6 @@ func (c *reportFlags) report(ctx context.Context, host *tools.Host, visit tools.
 }
 
 func couldNotRun(err error) error {
-	fmt.Fprintf(os.Stderr, "%s: %s\n", tools.Name, inert(err.Error()))
+	fmt.Fprintf(os.Stderr, "%s: %s\n", toolkit.Name, inert(err.Error()))
 	return exitCouldNotRun
 }

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"mcp-server-webdriver/devtools"
-	"mcp-server-webdriver/tools"
+	"mcp-server-webdriver/internal/report"
 )
 
 func printJSON(w io.Writer, compact []byte) error {
@@ -61,7 +61,7 @@ func (p palette) paint(style, text string) string {
 	return text
 }
 
-func (p palette) diagnosis(d tools.Diagnosis) string {
+func (p palette) diagnosis(d report.Diagnosis) string {
 	const labelWidth = 10
 	var body []string
 	entry := func(style, label, text string) {

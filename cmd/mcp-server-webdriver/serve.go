@@ -10,7 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mcp-server-webdriver/internal/host"
 	"mcp-server-webdriver/internal/httpserve"
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/tools"
 )
 
@@ -26,7 +28,7 @@ type serveFlags struct {
 func serveCommand() *cobra.Command {
 	var c serveFlags
 	cmd := &cobra.Command{
-		Use:               tools.Name,
+		Use:               toolkit.Name,
 		Short:             "MCP server that drives Firefox and says why a page is broken",
 		Args:              cobra.ArbitraryArgs, // the address after --attach
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -50,7 +52,7 @@ func (c *serveFlags) add(cmd *cobra.Command) {
 func (c *serveFlags) run(cmd *cobra.Command, args []string) error {
 	ctx := cmd.Context()
 	if c.showVersion {
-		_, err := fmt.Fprintln(cmd.OutOrStdout(), tools.Name, version)
+		_, err := fmt.Fprintln(cmd.OutOrStdout(), toolkit.Name, version)
 		return err
 	}
 	if args = c.mode.takeAddress(args); len(args) > 0 {
@@ -62,20 +64,20 @@ func (c *serveFlags) run(cmd *cobra.Command, args []string) error {
 	if err := errors.Join(environmentErr, settingsErr, gatesErr, c.mode.apply(&settings)); err != nil {
 		return usageError{err}
 	}
-	host, err := tools.NewHost(settings)
+	h, err := host.New(settings)
 	if err != nil {
 		return usageError{err}
 	}
-	defer host.Close()
+	defer h.Close()
 	var listener *httpserve.Listener
 	if c.mode.http.Address != "" {
 		if listener, err = httpserve.Listen(c.mode.http); err != nil {
 			return usageError{err}
 		}
 		defer listener.Close()
-		gates.Process = tools.Process{Ports: []int{listener.Port()}, Secrets: []string{c.mode.http.KeyFile}}
+		gates.Process = host.Process{Ports: []int{listener.Port()}, Secrets: []string{c.mode.http.KeyFile}}
 	}
-	server, err := host.NewServer(version, gates)
+	server, err := toolkit.NewServer(h, tools.Catalog(), version, gates)
 	if err != nil {
 		return usageError{err}
 	}
@@ -90,11 +92,11 @@ func (c *serveFlags) run(cmd *cobra.Command, args []string) error {
 		server.RelayTo(link.Call)
 	}
 	if listener != nil {
-		fmt.Fprintf(os.Stderr, "Listening at %s. `%s token` prints the bearer token.\n", listener.URL(), tools.Name)
+		fmt.Fprintf(os.Stderr, "Listening at %s. `%s token` prints the bearer token.\n", listener.URL(), toolkit.Name)
 		return listener.Serve(ctx, server.Server)
 	}
 	// The SDK waits for calls under way, which closing the browser ends.
-	defer context.AfterFunc(ctx, host.Close)()
+	defer context.AfterFunc(ctx, h.Close)()
 	if err := server.Run(ctx, stdioTransport(server)); ctx.Err() == nil && !errors.Is(err, io.EOF) {
 		return err
 	}

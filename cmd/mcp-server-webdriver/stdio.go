@@ -14,12 +14,12 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"mcp-server-webdriver/tools"
+	"mcp-server-webdriver/internal/toolkit"
 )
 
 // stdioTransport answers a line that is too long, or is no message, with an
 // error. The SDK would end the session, and the browser with it.
-func stdioTransport(server *tools.Server) mcp.Transport {
+func stdioTransport(server *toolkit.Server) mcp.Transport {
 	out := &imageBypass{WriteCloser: os.Stdout}
 	server.AddReceivingMiddleware(out.middleware)
 	return &mcp.IOTransport{Reader: io.NopCloser(server.InOrder(&messageFilter{in: bufio.NewReader(os.Stdin)})), Writer: out, MaxLineLength: -1}
@@ -70,7 +70,7 @@ func readLine(in *bufio.Reader) (line []byte, isWhole bool, err error) {
 }
 
 func isMessage(line []byte) bool {
-	batch := tools.Messages(line)
+	batch := toolkit.Messages(line)
 	return len(batch) > 0 && !slices.ContainsFunc(batch, func(message json.RawMessage) bool {
 		_, err := jsonrpc.DecodeMessage(message)
 		return err != nil

@@ -16,7 +16,8 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"mcp-server-webdriver/tools"
+	"mcp-server-webdriver/internal/host"
+	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver/firefox"
 )
 
@@ -44,7 +45,7 @@ func (c *connection) close() {
 }
 
 // NewLink connects to nothing yet. Every path in its arguments must be absolute.
-func NewLink(version string, settings tools.Settings, gates tools.Gates) *Link {
+func NewLink(version string, settings host.Settings, gates toolkit.Gates) *Link {
 	return &Link{hello: hello{version, settings, gates}, turn: make(chan struct{}, 1)}
 }
 
@@ -57,7 +58,7 @@ func (l *Link) Close() {
 	}
 }
 
-// Call is a [tools.Relay].
+// Call is a [toolkit.Relay].
 func (l *Link) Call(ctx context.Context, tool string, arguments json.RawMessage, sent func()) (*mcp.CallToolResult, error) {
 	ctx, cancel := context.WithTimeout(ctx, l.hello.Gates.Timeout+answerMargin)
 	defer cancel()
@@ -195,7 +196,7 @@ func (p place) greet(ctx context.Context, h hello) (c *connection, err error) {
 	if w.Refusal != "" {
 		return nil, refusal{errors.New(w.Refusal)}
 	}
-	session, err := mcp.NewClient(&mcp.Implementation{Name: tools.Name, Version: h.Version}, nil).Connect(ctx, reportingTransport{transport(input, socket)}, nil)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: toolkit.Name, Version: h.Version}, nil).Connect(ctx, reportingTransport{transport(input, socket)}, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 	"os/user"
 	"path/filepath"
 
-	"mcp-server-webdriver/tools"
+	"mcp-server-webdriver/internal/toolkit"
 )
 
 // Command is the hidden subcommand that runs [Serve].
@@ -27,7 +27,7 @@ func Dir() string {
 			home = me.HomeDir
 		}
 	}
-	return filepath.Join(home, ".local", "state", tools.Name, "daemon")
+	return filepath.Join(home, ".local", "state", toolkit.Name, "daemon")
 }
 
 // place is the start of the paths of one daemon's files.

@@ -17,7 +17,8 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"mcp-server-webdriver/tools"
+	"mcp-server-webdriver/internal/host"
+	"mcp-server-webdriver/internal/toolkit"
 )
 
 const (
@@ -31,8 +32,8 @@ const (
 type (
 	hello struct {
 		Version  string
-		Settings tools.Settings
-		Gates    tools.Gates
+		Settings host.Settings
+		Gates    toolkit.Gates
 	}
 	welcome struct{ Refusal string }
 )
@@ -42,17 +43,18 @@ var errClosing = errors.New("the daemon is ending")
 
 type daemon struct {
 	version string
+	catalog toolkit.Catalog
 	end     context.CancelFunc
 
 	mu       sync.Mutex
 	clients  int
 	closing  bool
-	settings tools.Settings
-	host     *tools.Host // made with the first client's settings
+	settings host.Settings
+	host     *host.Host // made with the first client's settings
 }
 
 // Serve runs the daemon whose files' paths start with prefix, until its last client has left.
-func Serve(ctx context.Context, prefix, version string) error {
+func Serve(ctx context.Context, prefix, version string, catalog toolkit.Catalog) error {
 	p := place(prefix)
 	lock := flock.New(p.lifeLock())
 	waiting, cancel := context.WithTimeout(ctx, greetingTimeout)
@@ -68,7 +70,7 @@ func Serve(ctx context.Context, prefix, version string) error {
 		return err
 	}
 	defer os.Remove(p.socket())
-	d := &daemon{version: version}
+	d := &daemon{version: version, catalog: catalog}
 	ctx, d.end = context.WithCancel(ctx)
 	context.AfterFunc(ctx, func() { _ = listener.Close() })
 	defer time.AfterFunc(greetingTimeout, func() { d.count(0) }).Stop()
@@ -126,7 +128,7 @@ func (d *daemon) serve(ctx context.Context, conn net.Conn) {
 	}
 }
 
-func (d *daemon) admit(line []byte) (*tools.Server, error) {
+func (d *daemon) admit(line []byte) (*toolkit.Server, error) {
 	var h hello
 	err := json.Unmarshal(line, &h)
 	d.mu.Lock()
@@ -139,7 +141,7 @@ func (d *daemon) admit(line []byte) (*tools.Server, error) {
 	case err != nil:
 		return nil, err
 	case d.host == nil:
-		if d.host, err = tools.NewHost(h.Settings); err != nil {
+		if d.host, err = host.New(h.Settings); err != nil {
 			return nil, err
 		}
 		d.settings = h.Settings
@@ -147,7 +149,7 @@ func (d *daemon) admit(line []byte) (*tools.Server, error) {
 	if differing := d.settings.Differences(h.Settings); len(differing) > 0 {
 		return nil, fmt.Errorf("it is in use with other settings for %s. The operator can give all its servers the same, or stop the others", strings.Join(differing, ", "))
 	}
-	return d.host.NewServer(d.version, h.Gates)
+	return toolkit.NewServer(d.host, d.catalog, d.version, h.Gates)
 }
 
 // transport has no limit of its own: replies hold images, and requests have passed the client's.

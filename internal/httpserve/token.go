@@ -13,11 +13,11 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
 
-	"mcp-server-webdriver/tools"
+	"mcp-server-webdriver/internal/toolkit"
 )
 
 // TokenFile holds the token, unless the operator gives one.
-func TokenFile() string { return filepath.Join(xdg.StateHome, tools.Name, "token") }
+func TokenFile() string { return filepath.Join(xdg.StateHome, toolkit.Name, "token") }
 
 // StoredToken reads the token's file, and makes a token if there is none or if rotate is set.
 func StoredToken(rotate bool) (string, error) {

@@ -1,0 +1,145 @@
+// Package host owns the browser: it starts and stops it, and knows which client has which tab.
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"mcp-server-webdriver/internal/mask"
+	"mcp-server-webdriver/internal/policy"
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/webdriver/firefox"
+)
+
+// Host owns the browser that its clients use. It starts one when a call needs
+// it, again after it has died, and closes it when it has been idle.
+type Host struct {
+	Settings Settings
+	Can      Capabilities
+	Policy   *policy.Policy
+	Masker   *mask.Masker // nil if secrets are revealed
+	// HTTP makes the server's own requests, under the policy.
+	HTTP *http.Client
+
+	loans       loans
+	credentials *policy.Credentials
+	upstream    *url.URL
+	life        context.Context
+	end         context.CancelFunc
+	clients     atomic.Int64 // so far
+
+	mu     sync.Mutex
+	latest *Instance
+	calls  int
+	idle   *time.Timer
+}
+
+// New checks the settings. It starts nothing.
+func New(s Settings) (*Host, error) {
+	h := &Host{Settings: s, Can: capabilitiesOf(s)}
+	s.Policy.Protected = slices.Concat(s.Policy.Protected, firefox.PrivateDirs())
+	var err error
+	if h.Policy, err = policy.New(s.Policy); err != nil {
+		return nil, err
+	}
+	h.Policy.ProtectPath(s.HTTPAuthFile)
+	h.Policy.ProtectPath(s.Firefox.Profile.Dir)
+	if !s.RevealSecrets {
+		h.Masker = mask.New()
+	}
+	if s.HTTPAuthFile != "" {
+		if h.credentials, err = policy.LoadCredentials(s.HTTPAuthFile); err != nil {
+			return nil, err
+		}
+		for _, password := range h.credentials.Secrets() {
+			h.Masker.Remember(password)
+		}
+	}
+	if s.Proxy != "" {
+		if h.upstream, err = url.Parse(s.Proxy); err != nil {
+			return nil, errors.New("--proxy needs a URL such as http://proxy.example:3128 or socks5://localhost:1080")
+		}
+	}
+	if err := h.checkMode(); err != nil {
+		return nil, err
+	}
+	if h.HTTP, err = h.newHTTPClient(); err != nil {
+		return nil, err
+	}
+	h.life, h.end = context.WithCancel(context.Background())
+	return h, nil
+}
+
+// Close stops the browser, also one that is still starting. No call works afterwards.
+func (h *Host) Close() {
+	h.end()
+	h.stopBrowser()
+	h.HTTP.CloseIdleConnections()
+}
+
+// up returns the browser if it is up, and never starts one.
+func (h *Host) up() *Instance {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.latest != nil && h.latest.isUp() {
+		return h.latest
+	}
+	return nil
+}
+
+// Start returns the running browser, or starts one. Concurrent callers share one start.
+func (h *Host) Start(ctx context.Context, headed bool) (*Instance, error) {
+	h.mu.Lock()
+	if h.latest == nil || h.latest.isOver() {
+		h.latest = h.newInstance(h.latest, headed)
+	}
+	current := h.latest
+	h.mu.Unlock()
+	select {
+	case <-current.ready:
+		return current, current.err
+	case <-ctx.Done():
+		return nil, reply.Problem("Timeout after waiting for Firefox, which is still starting. Nothing was done; try again")
+	}
+}
+
+// Busy holds off the idle timeout until done is called.
+func (h *Host) Busy() (done func()) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.calls++
+	if h.idle != nil {
+		h.idle.Stop()
+	}
+	return func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		if h.calls--; h.calls == 0 && h.Can.idleOut && h.Settings.IdleTimeout > 0 {
+			h.idle = time.AfterFunc(h.Settings.IdleTimeout, h.closeIfIdle)
+		}
+	}
+}
+
+func (h *Host) closeIfIdle() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.calls == 0 && h.latest != nil && h.latest.isUp() && !h.latest.Browser.Info().Headed {
+		h.latest.end(reply.Problem(fmt.Sprintf("Firefox was closed after %s idle", h.Settings.IdleTimeout)))
+	}
+}
+
+func (h *Host) stopBrowser() {
+	h.mu.Lock()
+	current := h.latest
+	h.mu.Unlock()
+	if current != nil {
+		current.stop()
+	}
+}

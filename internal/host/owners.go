@@ -1,0 +1,171 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/webdriver"
+)
+
+// leaveTimeout bounds the tidying up after a client.
+const leaveTimeout = 10 * time.Second
+
+// admit counts the client among the browser's clients, unless the last of them has just ended it.
+func (in *Instance) admit(c *Client) bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.clients[c] = true
+	return in.life.Err() == nil
+}
+
+// dismiss ends the browser if the client was its last client, and says whether it was.
+func (in *Instance) dismiss(c *Client) (last bool) {
+	in.mu.Lock()
+	delete(in.clients, c)
+	if last = len(in.clients) == 0; last {
+		in.end(errClosed)
+	}
+	in.mu.Unlock()
+	if last {
+		<-in.stopped
+	}
+	return last
+}
+
+// ownerOf returns the client that opened the tab, or the tab that opened it, or nil. It needs the lock.
+func (in *Instance) ownerOf(tab *webdriver.Tab) *Client {
+	for ; tab != nil; tab = tab.Opener() {
+		if owner := in.owners[tab]; owner != nil {
+			return owner
+		}
+	}
+	return nil
+}
+
+// role is what a tab is to one client.
+type role int
+
+const (
+	ownTab    role = iota // it opened the tab, or has the browser to itself
+	userTab               // it may name and read the tab
+	hiddenTab             // another client's
+)
+
+// roleOf needs the lock held.
+func (in *Instance) roleOf(tab *webdriver.Tab, c *Client) role {
+	switch {
+	case tab.IsPersons():
+		return userTab
+	case c.Can.Share && in.ownerOf(tab) != c:
+		return hiddenTab
+	}
+	return ownTab
+}
+
+func (c *Client) tabsWith(in *Instance, roles ...role) []*webdriver.Tab {
+	tabs := in.Browser.Tabs()
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return slices.DeleteFunc(tabs, func(tab *webdriver.Tab) bool { return !slices.Contains(roles, in.roleOf(tab, c)) })
+}
+
+// KnownTabs lists the tabs that the client can name.
+func (c *Client) KnownTabs(in *Instance) []*webdriver.Tab { return c.tabsWith(in, ownTab, userTab) }
+
+func (c *Client) ownTabs(in *Instance) []*webdriver.Tab { return c.tabsWith(in, ownTab) }
+
+// ReadableTabs lists the tabs whose recordings the client may read. It is never nil, which would mean all.
+func (c *Client) ReadableTabs(in *Instance) []*webdriver.Tab {
+	return append([]*webdriver.Tab{}, slices.DeleteFunc(c.KnownTabs(in), func(tab *webdriver.Tab) bool {
+		// Judging a web address may take a DNS query, and waits until that tab is used.
+		return tab.IsPersons() && !strings.HasPrefix(tab.URL(), "http") && tab.Refusal(in.life) != nil
+	})...)
+}
+
+// newTab opens a tab of the client's own.
+func (c *Client) newTab(ctx context.Context, in *Instance, session string) (*webdriver.Tab, error) {
+	if session != "" {
+		session = c.sessionPrefix + session
+	}
+	tab, err := in.Browser.NewTab(ctx, session)
+	if err != nil {
+		return nil, err
+	}
+	if !in.give(tab, c) {
+		return nil, errors.Join(errClosed, tab.Close(in.life))
+	}
+	return tab, nil
+}
+
+// give makes a tab the client's, unless it has begun to leave: then nobody would close it.
+func (in *Instance) give(tab *webdriver.Tab, c *Client) bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	if c.Can.Share && !in.clients[c] {
+		return false
+	}
+	owners := map[*webdriver.Tab]*Client{tab: c}
+	for _, open := range in.Browser.Tabs() { // closed ones are let go
+		if owner := in.ownerOf(open); owner != nil {
+			owners[open] = owner
+		}
+	}
+	in.owners = owners
+	return true
+}
+
+// SessionOf gives the tab's session by the client's name for it.
+func (c *Client) SessionOf(tab *webdriver.Tab) string {
+	name, _ := strings.CutPrefix(tab.Session(), c.sessionPrefix)
+	return name
+}
+
+func (c *Client) sessions(in *Instance) (names []string) {
+	for _, session := range in.Browser.Sessions() {
+		if name, isOwn := strings.CutPrefix(session, c.sessionPrefix); isOwn {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// CloseSession closes one of the client's own sessions.
+func (c *Client) CloseSession(ctx context.Context, in *Instance, name string) error {
+	if names := c.sessions(in); !slices.Contains(names, name) {
+		return reply.Problemf("There is no session %q. The sessions are %q", name, names)
+	}
+	return in.Browser.CloseSession(ctx, c.sessionPrefix+name)
+}
+
+// leave takes the client out of a shared browser. What it opened in a user's browser stays for them to see.
+func (c *Client) leave(in *Instance) (last bool, err error) {
+	ctx, cancel := context.WithTimeout(in.life, leaveTimeout)
+	defer cancel()
+	in.mu.Lock()
+	in.clients[c] = false // still counted, but takes no more tabs
+	in.mu.Unlock()
+	for _, name := range c.sessions(in) {
+		err = errors.Join(err, c.CloseSession(ctx, in, name))
+	}
+	var closing errgroup.Group // so that a stuck one takes no time from the others
+	for _, tab := range c.ownTabs(in) {
+		closing.Go(func() error {
+			if c.Can.SeeUserTabs && tab.URL() != "about:blank" {
+				return tab.HandOver(ctx)
+			}
+			return tab.Close(ctx)
+		})
+	}
+	err = errors.Join(err, closing.Wait())
+	in.mu.Lock()
+	maps.DeleteFunc(in.owners, func(_ *webdriver.Tab, owner *Client) bool { return owner == c })
+	in.mu.Unlock()
+	return in.dismiss(c), err
+}

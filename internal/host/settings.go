@@ -1,0 +1,59 @@
+package host
+
+import (
+	"reflect"
+	"slices"
+	"time"
+
+	"mcp-server-webdriver/internal/policy"
+	"mcp-server-webdriver/webdriver"
+	"mcp-server-webdriver/webdriver/firefox"
+)
+
+// Settings are the operator's choices for a browser. They hold for every client of it.
+type Settings struct {
+	Firefox             firefox.Options
+	Viewport            webdriver.Size
+	AcceptInsecureCerts bool
+	Policy              policy.Config
+	// Proxy is the URL of the operator's own proxy.
+	Proxy         string
+	HTTPAuthFile  string
+	RevealSecrets bool
+	// IdleTimeout closes a headless browser that has not been used for so long. 0 means never.
+	IdleTimeout time.Duration
+	// Attach drives a person's running Firefox, at AttachAddress if that is set. It needs Shared.
+	Attach        bool
+	AttachAddress string
+	WebDriverURL  string
+	// Shared gives each client tabs and session names of its own.
+	Shared bool
+}
+
+// Differences names the settings in which two clients disagree. It gives no values, which may hold passwords.
+func (s Settings) Differences(other Settings) (names []string) {
+	theirs := other.byName()
+	for name, value := range s.byName() {
+		if !reflect.DeepEqual(value, theirs[name]) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (s Settings) byName() map[string]any {
+	named := map[string]any{
+		"-P": s.Firefox.Profile.Name, "--profile": s.Firefox.Profile.Dir, "--profile-mode": s.Firefox.Profile.Mode,
+		"--viewport": s.Viewport, "--pref or --color-scheme": s.Firefox.Prefs, "--proxy": s.Proxy, "--webdriver-url": s.WebDriverURL,
+		"--allow-hosts": slices.Sorted(slices.Values(s.Policy.AllowHosts)), "--block-private": s.Policy.BlockPrivate,
+		"--allow-dir": slices.Sorted(slices.Values(s.Policy.AllowDirs)), "--output-dir": s.Policy.OutputDir,
+		"--accept-insecure-certs": s.AcceptInsecureCerts, "--http-auth-file": s.HTTPAuthFile, "--reveal-secrets": s.RevealSecrets,
+		"--no-inspector": s.Firefox.NoInspector,
+	}
+	if !s.Attach {
+		named["FIREFOX_BINARY"], named["GECKODRIVER_PATH"] = s.Firefox.Binary, s.Firefox.Geckodriver
+		named["--headed"], named["--idle-timeout"] = s.Firefox.Headed, s.IdleTimeout
+	}
+	return named
+}

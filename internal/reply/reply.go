@@ -1,0 +1,97 @@
+// Package reply turns what a tool has to tell into its reply: masked, cut to size,
+// and with all page text marked as untrusted.
+package reply
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"mcp-server-webdriver/internal/mask"
+	"mcp-server-webdriver/webdriver"
+)
+
+// Reply is a [Builder] as the dispatcher holds it.
+type Reply struct {
+	Builder
+	steps  []string // the finished replies of a batch
+	failed bool
+}
+
+// Remedies has the next step after each kind of error, which the library does not know. Each starts with a space.
+type Remedies map[webdriver.ErrorKind]Own
+
+var flagRemedies = Remedies{webdriver.ErrCertificate: " The operator can allow it with --accept-insecure-certs."}
+
+// New starts a reply of at most maxChars, or of the default size for 0.
+func New(masker *mask.Masker, remedies Remedies, maxChars int) *Reply {
+	return &Reply{Builder: Builder{Masker: masker, remedies: remedies, paging: Paging{MaxChars: maxChars}}}
+}
+
+// Select chooses the part that was asked for. It cannot raise a size given to [New].
+func (r *Reply) Select(asked Paging) {
+	r.paging.Offset = asked.Offset
+	if asked.MaxChars > 0 && (r.paging.MaxChars == 0 || asked.MaxChars < r.paging.MaxChars) {
+		r.paging.MaxChars = asked.MaxChars
+	}
+}
+
+// AddStep adds the finished reply of a batch's step under a heading of ours, and returns its length.
+func (r *Reply) AddStep(heading Own, step *Reply) int {
+	text := string(heading) + "\n" + step.Text()
+	r.steps, r.image = append(r.steps, text), cmp.Or(step.image, r.image)
+	return len(text)
+}
+
+// Failure returns the first line of a reply that has failed.
+func (r *Reply) Failure() (line string, failed bool) {
+	if !r.failed {
+		return "", false
+	}
+	return r.own[0], true
+}
+
+// Result is the reply as MCP carries it.
+func (r *Reply) Result() *mcp.CallToolResult {
+	result := &mcp.CallToolResult{IsError: r.failed, Content: []mcp.Content{&mcp.TextContent{Text: r.Text()}}}
+	if r.image != nil {
+		result.Content = append(result.Content, r.image)
+	}
+	return result
+}
+
+// Fail puts the error first, and keeps what the tool had told so far.
+func (r *Reply) Fail(err error) {
+	own, page := r.own, r.page
+	r.own, r.page, r.data, r.failed, r.paging.Offset = nil, nil, nil, true, 0
+	r.Explain(err)
+	r.own, r.page = append(r.own, own...), append(r.page, page...)
+}
+
+// budget is the room for content, leaving some for the lines around it.
+func (r *Builder) budget() int {
+	const framing, smallest = 400, 1000
+	limit := cmp.Or(r.paging.MaxChars, DefaultMaxChars)
+	return max(limit-framing-len(strings.Join(r.own, "\n")), min(limit, smallest))
+}
+
+// Text is the reply as the client gets it.
+func (r *Reply) Text() string {
+	if r.data != nil {
+		return string(withNote(fitJSON([]byte(defang(string(r.data))), r.budget(), r.paging.Offset), defang(strings.Join(r.notes, " "))))
+	}
+	lines := slices.Concat(r.own, r.notes)
+	for i, line := range lines {
+		lines[i] = defang(line)
+	}
+	if r.page == nil {
+		return strings.Join(append(lines, r.steps...), "\n")
+	}
+	content, cut := page(defang(strings.Join(r.page, "\n")), r.paging.Offset, r.budget())
+	if cut != nil {
+		lines = append(lines, cut.describe(r.Pageable))
+	}
+	return strings.Join(append(lines, envelope(content)), "\n")
+}

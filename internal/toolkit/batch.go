@@ -1,0 +1,43 @@
+package toolkit
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"mcp-server-webdriver/internal/reply"
+)
+
+// Step is one call of a batch.
+type Step struct {
+	Tool      string         `json:"tool" required:""`
+	Arguments map[string]any `json:"arguments"`
+}
+
+// RunSteps calls other tools in order, up to the first that fails. Their replies share room characters.
+func (c *Call) RunSteps(ctx context.Context, steps []Step, room int) error {
+	plan := make([]plannedStep, len(steps))
+	for i, step := range steps {
+		plan[i].tool = c.catalog.named(step.Tool)
+		plan[i].tab, _ = step.Arguments["tab"].(string)
+		if plan[i].tool == nil || plan[i].tool.Effect == Delegates {
+			return reply.Problemf("Step %d: %.60q is not a tool that a batch can call. Nothing was done", i+1, step.Tool)
+		}
+	}
+	for i, step := range steps {
+		arguments, err := json.Marshal(step.Arguments)
+		if err != nil {
+			return err
+		}
+		if p := placeOf(ctx); p != nil {
+			p.later = plan[i+1:]
+		}
+		const smallestShare = 300
+		answer := c.dispatch(ctx, plan[i].tool, arguments, max(room/(len(steps)-i), smallestShare))
+		room -= c.reply.AddStep(reply.Own(fmt.Sprintf("%d. %s", i+1, step.Tool)), answer)
+		if _, failed := answer.Failure(); failed {
+			return reply.Problemf("Step %d of %d failed. The %d before it were done, and the %d after it were not", i+1, len(steps), i, len(steps)-i-1)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,118 @@
+package toolkit
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"time"
+
+	"mcp-server-webdriver/internal/host"
+	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/testgen"
+	"mcp-server-webdriver/webdriver"
+)
+
+// answeringTime is kept back from a call's time, for a tool to say why it stopped.
+const answeringTime = 300 * time.Millisecond
+
+// caller is one MCP client, as all its calls see it.
+type caller struct {
+	Client *host.Client
+	Gates  Gates
+	// ActionLog is nil unless a tool that reads it is offered.
+	ActionLog *testgen.ActionLog
+
+	catalog  Catalog
+	remedies reply.Remedies
+	audit    *auditLog // nil if there is none
+}
+
+// answer runs a tool, and returns within the caller's timeout whatever the tool does.
+func (c *caller) answer(ctx context.Context, t *Tool, arguments []byte) *reply.Reply {
+	timeout := c.Gates.Timeout
+	reserve := min(answeringTime, timeout/10)
+	late := &webdriver.Error{Kind: webdriver.ErrTimeout, Message: fmt.Sprintf("Timeout after %s, the limit for one call (WEBDRIVER_COMMAND_TIMEOUT). It may have taken effect in part", timeout)}
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout-reserve, late)
+	defer cancel()
+	answered := make(chan *reply.Reply, 1)
+	go func() { answered <- c.dispatch(ctx, t, arguments, 0) }()
+	select {
+	case r := <-answered:
+		return r
+	case <-time.After(timeout - reserve/3):
+		r := reply.New(c.Client.Masker, c.remedies, 0)
+		r.Fail(late)
+		return r
+	}
+}
+
+// dispatch is the one way to a tool, also for the steps of a batch, which have a share of its size.
+func (c *caller) dispatch(ctx context.Context, t *Tool, raw []byte, share int) *reply.Reply {
+	defer c.Client.Busy()()
+	started := time.Now()
+	r := reply.New(c.Client.Masker, c.remedies, share)
+	one := &Call{caller: c, Builder: &r.Builder, tool: t, reply: r}
+	if err := one.run(one.giveHandles(ctx), t, raw); err != nil {
+		r.Fail(err)
+	}
+	if err := c.audit.record(raw, one, started); err != nil {
+		r.OwnNote(reply.Own("This call could not be written to the audit log: " + err.Error() + "."))
+	}
+	return r
+}
+
+func (c *Call) run(ctx context.Context, t *Tool, raw []byte) (err error) {
+	defer func() {
+		if c.endTurn != nil {
+			c.endTurn()
+		}
+		if cause := recover(); cause != nil {
+			slog.Error("panic in a tool", "tool", t.Name, "cause", c.Masker.Text(fmt.Sprint(cause)), "stack", string(debug.Stack()))
+			err = reply.Problemf("%s failed through a fault in the server, which its log shows. Other calls still work", t.Name)
+		}
+	}()
+	if err := c.Gates.admit(t); err != nil {
+		return err
+	}
+	given, err := t.params().read(raw)
+	if err != nil {
+		return err
+	}
+	arguments, err := json.Marshal(given)
+	if err != nil {
+		return err
+	}
+	common, err := decode[struct {
+		reply.Paging
+		Tab string `json:"tab"`
+	}](arguments)
+	if err != nil {
+		return err
+	}
+	c.Pageable = t.params().has("offset")
+	c.reply.Select(common.Paging)
+	if err := c.lineUp(ctx, t, common.Tab); err != nil {
+		return err
+	}
+	if t.Needs != NeedsNothing {
+		if err := c.prepare(ctx, cmp.Or(common.Tab, tabOfBatch(ctx)), t.Needs); err != nil {
+			return err
+		}
+	}
+	return c.runLogged(ctx, arguments)
+}
+
+func (c *Call) prepare(ctx context.Context, tabName string, needs Need) error {
+	in, err := c.Resume(ctx)
+	if err != nil {
+		return err
+	}
+	tab, err := c.Client.TabFor(ctx, in, tabName)
+	if err != nil {
+		return err
+	}
+	return c.Use(ctx, in, tab, needs)
+}

@@ -1,0 +1,116 @@
+package toolkit
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"mcp-server-webdriver/internal/host"
+	"mcp-server-webdriver/internal/reply"
+)
+
+// A call waits twice. First the calls before it settle, so that it is known which tab is
+// selected and which tabs they use. Then it settles, and waits for those on its own tab to end.
+
+const (
+	// briefWait is how long a tool that must work beside a slow or stuck call lets that go first.
+	briefWait = 2 * time.Second
+)
+
+type plannedStep struct {
+	tool *Tool
+	tab  string
+}
+
+func isUnsettled(p *place) bool { return !p.settled }
+
+func usesAnyOf(tabs ...string) func(*place) bool {
+	return func(p *place) bool {
+		return slices.ContainsFunc(p.tabs, func(tab string) bool { return slices.Contains(tabs, tab) })
+	}
+}
+
+func awaitEarlier(ctx context.Context, isInTheWay func(*place) bool) error {
+	switch {
+	case placeOf(ctx).await(ctx, isInTheWay):
+		return nil
+	case errors.Is(ctx.Err(), context.Canceled):
+		return ctx.Err()
+	}
+	return reply.Problem("Timeout after waiting for other calls, sent before this one, to end. Nothing was done")
+}
+
+func awaitEarlierBriefly(ctx context.Context, isInTheWay func(*place) bool) error {
+	brief, cancel := context.WithTimeout(ctx, briefWait)
+	defer cancel()
+	if err := awaitEarlier(brief, isInTheWay); ctx.Err() != nil {
+		return err
+	}
+	return nil
+}
+
+// lineUp is a call's first wait. A tool without a tab of its own has no second.
+func (c *Call) lineUp(ctx context.Context, t *Tool, tabs string) error {
+	switch {
+	case t.Order == Closes && tabs != "":
+		return awaitEarlierBriefly(ctx, func(p *place) bool { return !p.settled || usesAnyOf(host.TabNamesIn(tabs)...)(p) })
+	case t.Order == Closes:
+		return awaitEarlierBriefly(ctx, func(*place) bool { return true })
+	case t.Needs == NeedsTabNow && (t.Effect == Writes || tabs != ""):
+		return awaitEarlierBriefly(ctx, isUnsettled)
+	case t.Needs != NeedsNothing || t.Effect == Delegates || t.Order == Selects:
+		return awaitEarlier(ctx, isUnsettled)
+	case t.Effect == Reads:
+		defer c.Settle(ctx)
+		return awaitEarlierBriefly(ctx, isUnsettled)
+	}
+	return awaitEarlierBriefly(ctx, func(*place) bool { return true })
+}
+
+// awaitTab is a call's second wait.
+func (c *Call) awaitTab(ctx context.Context, tab string, needs Need) error {
+	c.Settle(ctx, tab)
+	p := placeOf(ctx)
+	if c.tool.Order == Watches && p != nil && len(p.later) == 0 {
+		defer p.leave() // a later call may be what it waits for
+	} else if needs == NeedsTabNow && c.tool.Order != Watches {
+		return awaitEarlierBriefly(ctx, usesAnyOf(tab))
+	}
+	return awaitEarlier(ctx, usesAnyOf(tab))
+}
+
+// Settle lets later calls go on, except on these tabs and those of the batch's later steps.
+// It does nothing while those are not known.
+func (c *Call) Settle(ctx context.Context, tabs ...string) {
+	p := placeOf(ctx)
+	if p == nil {
+		return
+	}
+	selected := p.selected
+	if selected == nil {
+		selected = c.Client.LastSelected()
+	}
+	for _, step := range p.later {
+		switch {
+		case step.tool.Order == Selects || step.tool.Order == Closes:
+			return
+		case step.tab != "" || step.tool.Needs == NeedsNothing:
+			tabs = append(tabs, host.TabNamesIn(step.tab)...)
+		case selected == nil:
+			return
+		default:
+			tabs = append(tabs, selected.Name())
+		}
+	}
+	p.selected = selected
+	p.queue.change(func() { p.settled, p.tabs = true, tabs })
+}
+
+// tabOfBatch names the tab that was selected when the batch settled, whatever later calls have selected.
+func tabOfBatch(ctx context.Context) string {
+	if p := placeOf(ctx); p != nil && p.selected != nil && !p.selected.Closed() {
+		return p.selected.Name()
+	}
+	return ""
+}
