@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -122,6 +123,7 @@ func (c *command) checkLaunch(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", withFix(err, "correct the cause above; if it is unclear, see whether `"+c.options.Binary+" --headless` starts for this user")
 	}
+	c.noInspector = browser.InspectorError()
 	if err = loadPage(ctx, browser); err != nil {
 		err = withFix(fmt.Errorf("a page on 127.0.0.1 did not load: %w", err),
 			"look for a firewall, or for a policy or add-on in Firefox (about:policies), that blocks local pages")
@@ -131,6 +133,17 @@ func (c *command) checkLaunch(ctx context.Context) (string, error) {
 		return "", err
 	}
 	return fmt.Sprintf("started Firefox, loaded a page and ran a script in %.1f s", elapsed.Seconds()), nil
+}
+
+func (c *command) checkInspector(context.Context) (string, error) {
+	if c.noInspector == nil || errors.Is(c.noInspector, errSkipped) {
+		return "loaded", c.noInspector
+	}
+	fix := "allow the developer tools in about:policies; if they are allowed, upgrade this program, which may be older than Firefox"
+	if runtime.GOOS == "windows" {
+		fix = "there is none on Windows"
+	}
+	return "", warning{withFix(fmt.Errorf("not loaded: %w\nEverything works without it, but findings tell less", c.noInspector), fix)}
 }
 
 // loadPage has Firefox fetch a page from this process and read its title.

@@ -23,14 +23,19 @@ const checkTimeout = time.Minute
 // errSkipped is returned by a check that an earlier failure makes pointless.
 var errSkipped = errors.New("fix the failures above first")
 
+// A warning is returned by a check whose failure the server can work with.
+type warning struct{ error }
+
 type command struct {
 	options firefox.Options
 	failed  []string
+	// noInspector is what the launch found.
+	noInspector error
 }
 
 // Command returns the doctor subcommand.
 func Command() *cobra.Command {
-	var c command
+	c := command{noInspector: errSkipped}
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check Firefox, geckodriver and profiles, and say how to fix what is wrong",
@@ -62,6 +67,7 @@ func (c *command) run(ctx context.Context, args []string, stdout io.Writer) erro
 		{"confinement", c.checkConfinement},
 		{"profiles", checkProfiles},
 		{"launch", c.checkLaunch},
+		{"inspector", c.checkInspector},
 	} {
 		bounded, cancel := context.WithTimeoutCause(ctx, checkTimeout, fmt.Errorf("no answer within %s", checkTimeout))
 		finding, err := check.run(bounded)
@@ -72,6 +78,8 @@ func (c *command) run(ctx context.Context, args []string, stdout io.Writer) erro
 			return context.Cause(ctx)
 		case errors.Is(err, errSkipped):
 			verdict, finding = "skip", err.Error()
+		case errors.As(err, new(warning)):
+			verdict, finding = "warn", err.Error()
 		case err != nil:
 			verdict, finding = "FAIL", err.Error()
 			c.failed = append(c.failed, check.name)

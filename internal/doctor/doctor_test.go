@@ -56,7 +56,7 @@ func TestBrokenInstallationsGetAFix(t *testing.T) {
 		failed               string
 		texts                []string
 	}{
-		"no Firefox": {failed: "Firefox", texts: []string{"set FIREFOX_BINARY", "skip launch"}},
+		"no Firefox": {failed: "Firefox", texts: []string{"set FIREFOX_BINARY", "skip launch", "skip inspector"}},
 		"old Firefox": {firefox: "echo Mozilla Firefox 140.3.0esr", failed: "Firefox",
 			texts: []string{"140.3.0esr", "Fix: upgrade to Firefox 153"}},
 		"missing library": {firefox: "echo libgtk-3.so.0: not found >&2; exit 127", failed: "Firefox",
