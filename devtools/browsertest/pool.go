@@ -19,9 +19,9 @@ const (
 	defaultTimeout = 10 * time.Second
 	startTimeout   = 2 * time.Minute
 	pollInterval   = 20 * time.Millisecond
-	// queuePatience is how long the queue may stand still. Those ahead may be waiting for
+	// queueTimeout is how long the queue may stand still. Those ahead may be waiting for
 	// those in it, as a test that opens its page before t.Parallel is.
-	queuePatience = 10 * time.Second
+	queueTimeout = 10 * time.Second
 )
 
 // Options configures the shared Firefox. Change it in an init function.
@@ -64,7 +64,7 @@ func takeRoom() *sharedFirefox {
 	defer pool.Unlock()
 	i := slices.IndexFunc(pool.all, func(f *sharedFirefox) bool { return f.sessions < webdriver.MaxSessions })
 	if i < 0 {
-		if time.Since(pool.moved) < queuePatience {
+		if time.Since(pool.moved) < queueTimeout {
 			return nil
 		}
 		i, pool.all = len(pool.all), append(pool.all, new(sharedFirefox))

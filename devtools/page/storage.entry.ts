@@ -14,7 +14,7 @@ const OVERVIEW = 10;
 const NAMED = 1000;
 const MAX_VALUE_CHARS = 100_000;
 /** A page's open transaction can hold a database for any time. */
-const PATIENCE_MS = 5000;
+const TIMEOUT_MS = 5000;
 
 /** Whether path is at or below the wanted one. */
 const isWithin = (path: string, wanted: string) => !wanted || `${path}/`.startsWith(`${wanted}/`);
@@ -177,7 +177,7 @@ async function guarded<T>(kind: Kind, work: () => Promise<T>): Promise<T> {
   if (origin === "null") throw new core.Failure("invalid", "This page has no storage. Open an http or https page first");
   if (kind !== "indexeddb" && !isSecureContext) throw new core.Failure("invalid", "Only https and localhost pages have caches and service workers");
   const late = new core.Failure("not actionable", "The page is holding its storage in a transaction or an upgrade. Try again, or reload it");
-  return Promise.race([work(), new Promise<never>((_, reject) => setTimeout(() => reject(late), PATIENCE_MS))]);
+  return Promise.race([work(), new Promise<never>((_, reject) => setTimeout(() => reject(late), TIMEOUT_MS))]);
 }
 
 export function read(kind: Kind, wanted: string): Promise<Entry[]> {

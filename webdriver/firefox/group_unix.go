@@ -11,9 +11,10 @@ import (
 // guardScript waits for the end of its input, then kills its process group.
 const guardScript = `trap '' HUP INT TERM; read -r _; kill -s KILL 0`
 
-// heirScript waits for the end of its input, then does what runDir's putBack
-// and remove would have done.
-const heirScript = `trap '' HUP INT TERM; read -r _
+// cleanupScript waits for the end of its input, then does what runDir's putBack
+// and remove would have done. It cannot be Go: this program is dead by then, and
+// may be any that uses the library. Nor can they be this script: Windows has no shell.
+const cleanupScript = `trap '' HUP INT TERM; read -r _
 run=$1 lock=$2 kept=$3 profile=$4; shift 4
 [ -d "$kept" ] && for name; do
 	if [ -e "$kept/$name" ]; then
@@ -28,10 +29,11 @@ rm -rf "$run" "$lock"`
 //
 // It is a process group led by a guard, which waits on a pipe from us. Linux's
 // parent-death signal would not do: it misses a Firefox behind a wrapper
-// script, and macOS has none. The heir, outside the group, waits on a pipe from the guard.
+// script, and macOS has none. The cleanup shell, outside the group, waits on a
+// pipe from the guard.
 type group struct {
-	guard, heir *exec.Cmd
-	members     []*process
+	guard, cleanupShell *exec.Cmd
+	members             []*process
 	// home is added to the members' environment.
 	home []string
 }
@@ -39,8 +41,8 @@ type group struct {
 // newGroup returns a group for a run on profile.
 func newGroup(run runDir, profile string) (*group, error) {
 	g := &group{
-		guard: shell(guardScript),
-		heir:  shell(heirScript, append([]string{run.dir, run.lock.Path(), run.kept(), profile}, keptFiles...)...),
+		guard:        shell(guardScript),
+		cleanupShell: shell(cleanupScript, append([]string{run.dir, run.lock.Path(), run.kept(), profile}, keptFiles...)...),
 	}
 	var err error
 	if g.home, err = run.homeVariables(); err != nil {
@@ -49,13 +51,13 @@ func newGroup(run runDir, profile string) (*group, error) {
 	if _, err := g.guard.StdinPipe(); err != nil {
 		return nil, err
 	}
-	if g.heir.Stdin, err = g.guard.StdoutPipe(); err != nil {
+	if g.cleanupShell.Stdin, err = g.guard.StdoutPipe(); err != nil {
 		return nil, err
 	}
 	if err := g.guard.Start(); err != nil {
 		return nil, fmt.Errorf("start the shell that stops Firefox when this program ends: %w", err)
 	}
-	if err := g.heir.Start(); err != nil {
+	if err := g.cleanupShell.Start(); err != nil {
 		_ = g.guard.Process.Kill()
 		_ = g.guard.Wait()
 		return nil, fmt.Errorf("start the shell that tidies up when this program ends: %w", err)
@@ -77,8 +79,8 @@ func (g *group) start(cmd *exec.Cmd) error {
 
 // kill ends every member, and leaves the tidying to the caller.
 func (g *group) kill() {
-	_ = g.heir.Process.Kill()
-	_ = g.heir.Wait()
+	_ = g.cleanupShell.Process.Kill()
+	_ = g.cleanupShell.Wait()
 	// The guard is reaped afterwards, so the group's id cannot have been reused.
 	_ = syscall.Kill(-g.guard.Process.Pid, syscall.SIGKILL)
 	_ = g.guard.Wait()
