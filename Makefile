@@ -1,4 +1,4 @@
-.PHONY: build demo test lint generate docs bench soak fuzz
+.PHONY: build demo test field lint generate docs bench soak fuzz
 
 build: ## Build bin/mcp-server-webdriver
 	CGO_ENABLED=0 go build -trimpath -o bin/ ./cmd/mcp-server-webdriver
@@ -8,6 +8,9 @@ demo: ## Diagnose the bundled broken page
 
 test: ## Run every test, with real Firefox
 	scripts/test
+
+field: ## Diagnose bugs in small apps on the dev servers of Vite, SvelteKit and Next
+	scripts/field
 
 lint: ## Run the linter and the type checkers
 	scripts/lint

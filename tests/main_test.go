@@ -65,16 +65,21 @@ func needNodeModules(t testing.TB) {
 	}
 }
 
-var installNodeModules = sync.OnceValue(func() error {
-	wanted, _ := os.Stat("package-lock.json")
-	if installed, err := os.Stat("node_modules/.package-lock.json"); err == nil && !installed.ModTime().Before(wanted.ModTime()) {
+var installNodeModules = sync.OnceValue(func() error { return installPackages(".", "package-lock.json") })
+
+// installPackages runs npm in dir, unless that has been done since the lockfile changed.
+func installPackages(dir, lockfile string) error {
+	wanted, _ := os.Stat(lockfile)
+	if installed, err := os.Stat(filepath.Join(dir, "node_modules/.package-lock.json")); err == nil && !installed.ModTime().Before(wanted.ModTime()) {
 		return nil
 	}
-	if output, err := exec.Command("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund").CombinedOutput(); err != nil {
+	install := exec.Command("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund")
+	install.Dir = dir
+	if output, err := install.CombinedOutput(); err != nil {
 		return fmt.Errorf("npm ci: %w\n%s", err, output)
 	}
 	return nil
-})
+}
 
 // needGeckodriver is for the tests of geckodriver itself, which is optional. CI has it.
 func needGeckodriver(t testing.TB) string {

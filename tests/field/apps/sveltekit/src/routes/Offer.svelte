@@ -1,0 +1,7 @@
+<p class="offer">Free delivery</p>
+
+<style>
+  .offer {
+    color: green;
+  }
+</style>

@@ -1,0 +1,129 @@
+//go:build integration
+
+package tests
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// fieldApp is a small healthy app in field/apps, and how its dev server is run.
+type fieldApp struct {
+	name string
+	// command lacks only the port's number.
+	command string
+	// stampFile is a module that the server gives at stampPath.
+	stampFile, stampPath string
+	// optional apps run only with -field. They are slow, or need Node 22.
+	optional bool
+}
+
+const viteCommand = "vite dev --host 127.0.0.1 --strictPort --port"
+
+var fieldApps = []fieldApp{
+	{name: "react", command: viteCommand, stampFile: "src/stamp.js", stampPath: "/src/stamp.js"},
+	{name: "vue", command: viteCommand, stampFile: "src/stamp.js", stampPath: "/src/stamp.js"},
+	{name: "sveltekit", command: viteCommand, stampFile: "src/stamp.js", stampPath: "/src/stamp.js", optional: true},
+	{name: "next", command: "next dev --hostname 127.0.0.1 --port", stampFile: "app/stamp/route.js", stampPath: "/stamp", optional: true},
+}
+
+// devServer serves a copy of an app. The copy's packages are kept for the next run.
+type devServer struct {
+	fieldApp
+	url, dir string
+}
+
+func (a fieldApp) source() string { return filepath.Join("field/apps", a.name) }
+
+func (a fieldApp) start(t *testing.T) *devServer {
+	dir, _ := filepath.Abs(filepath.Join("field/.work", a.name))
+	d := &devServer{fieldApp: a, dir: dir, url: closedPort(t)}
+	d.install(t)
+	words := append(strings.Fields(a.command), strings.TrimPrefix(d.url, "http://127.0.0.1:"))
+	cmd := exec.Command(filepath.Join(dir, "node_modules/.bin", words[0]), words[1:]...)
+	output, err := os.Create(filepath.Join(dir, "..", a.name+".log"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer output.Close()
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, output, output
+	cmd.Env = []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "NO_COLOR=1", "NEXT_TELEMETRY_DISABLED=1",
+		"NODE_OPTIONS=--import=" + filepath.Join(dir, "../../offline.js"),
+	}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+		_ = cmd.Wait()
+	})
+	d.catchUp(t)
+	d.get("/") // the first answer takes a compiler's start
+	return d
+}
+
+func (d *devServer) install(t *testing.T) {
+	entries, _ := os.ReadDir(d.dir)
+	for _, entry := range entries {
+		if entry.Name() != "node_modules" {
+			_ = os.RemoveAll(filepath.Join(d.dir, entry.Name()))
+		}
+	}
+	if err := os.CopyFS(d.dir, os.DirFS(d.source())); err != nil {
+		t.Fatal(err)
+	}
+	if err := installPackages(d.dir, filepath.Join(d.source(), "package-lock.json")); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (d *devServer) get(path string) string {
+	response, err := (&http.Client{Timeout: 2 * time.Minute}).Get(d.url + path)
+	if err != nil {
+		return ""
+	}
+	defer response.Body.Close()
+	body, _ := io.ReadAll(response.Body)
+	return string(body)
+}
+
+// catchUp returns when the server has noticed all edits so far, which it does in order.
+func (d *devServer) catchUp(t *testing.T) {
+	t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); {
+		stamp := rand.Text()
+		d.write(t, d.stampFile, fmt.Sprintf("export const GET = () => new Response(%q);\nimport.meta.hot?.accept();\n", stamp))
+		for range 20 { // a watcher that is still starting misses a write
+			if time.Sleep(100 * time.Millisecond); strings.Contains(d.get(d.stampPath), stamp) {
+				return
+			}
+		}
+	}
+	t.Fatalf("the dev server does not serve what was written:\n%s", readFile(t, filepath.Join(d.dir, "..", d.name+".log")))
+}
+
+func (d *devServer) write(t *testing.T, name, content string) {
+	writeFile(t, filepath.Join(d.dir, name), content)
+}
+
+// restore makes a file what it is in the healthy app.
+func (d *devServer) restore(t *testing.T, name string) {
+	if healthy, err := os.ReadFile(filepath.Join(d.source(), name)); errors.Is(err, fs.ErrNotExist) {
+		_ = os.Remove(filepath.Join(d.dir, name))
+	} else {
+		d.write(t, name, string(healthy))
+	}
+}
