@@ -1,6 +1,6 @@
 // Why a click does not reach an element.
 import { named, traceOn } from "./cascade-trace";
-import { containingBlocks, isInTopLayer, isOutOfFlow, stackingCause } from "./explain-boxes";
+import { stackingCause } from "./explain-boxes";
 import { extentOf, type Cause, type Subject } from "./explain-hidden";
 
 export function whyRefusing(subject: Subject): Cause[] {
@@ -30,7 +30,7 @@ interface Hit {
 function coveringPseudo(cover: Element): string {
   const isLayer = (pseudo: string) => {
     const style = getComputedStyle(cover, pseudo);
-    return style.content !== "none" && isOutOfFlow(style) && style.pointerEvents !== "none";
+    return style.content !== "none" && core.isOutOfFlow(style) && style.pointerEvents !== "none";
   };
   return ["::after", "::before"].find(isLayer) ?? "";
 }
@@ -100,7 +100,7 @@ function coveredBy(subject: Subject, { cover, boxes, pseudo }: Hit): Cause {
   }
   const theirs = core.ancestry(cover).filter((at) => !chain.includes(at));
   const outermost = (line: Element[]) =>
-    line.find(isInTopLayer) ?? line.findLast(stackingCause) ?? line.findLast((at) => getComputedStyle(at).position !== "static") ?? cover;
+    line.find(core.isInTopLayer) ?? line.findLast(stackingCause) ?? line.findLast((at) => getComputedStyle(at).position !== "static") ?? cover;
   const layer = outermost(theirs);
   const styles = set(layer, ["position", "z-index"]);
   if (!styles.length) styles.push(...set(layer, ["margin-top", "margin-left", "transform"]));
@@ -124,7 +124,7 @@ export function whatCovers(subject: Subject): { cause: Cause; total: boolean } |
   const here = probe(subject.element);
   if (here.tried && !here.hits.length) return undefined;
   const centred = whileCentred(subject, () => probe(subject.element));
-  const blocks = containingBlocks(subject.element);
+  const blocks = core.containingBlocks(subject.element);
   // A rounded or hollow shape leaves some points to what is behind it.
   const isOver = (hit: Hit) => hit.pseudo || !blocks.includes(hit.cover);
   const total = centred.hits.length > 0 && centred.hits.length === centred.tried;

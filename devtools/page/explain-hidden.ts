@@ -1,7 +1,7 @@
-// Why an element cannot be seen.
+// The CSS behind each reason that the core gives for an element not being seen.
 import type { Cascade } from "./cascade";
 import { named, trace, traceOn, type Style } from "./cascade-trace";
-import { alphaOf, containingBlocks, isFixed, isOutOfFlow, isRightToLeft, overflowOf, type Edges } from "./explain-boxes";
+import { isFixed, isRightToLeft, overflowOf, type Edges } from "./explain-boxes";
 
 export interface Cause {
   text: string;
@@ -56,7 +56,7 @@ function whyNoBox(subject: Subject, at: Element): Cause | undefined {
 }
 
 export function whyNotRendered(subject: Subject): Cause[] {
-  if (subject.chain.find((at) => getComputedStyle(at).display !== "contents")?.checkVisibility()) return [];
+  if (core.reasonsUnseen(subject.element).next().value?.code !== "unrendered") return [];
   const causes = subject.chain.flatMap((at) => whyNoBox(subject, at) ?? []);
   return causes.length ? causes : [{ text: "Firefox gives it no box, for an unknown reason", styles: [] }];
 }
@@ -72,32 +72,19 @@ export function extentOf(element: Element): DOMRect {
   return content.width && content.height ? content : own;
 }
 
-function whyTransparent(subject: Subject): Cause[] {
-  const causes = getComputedStyle(subject.element).visibility === "visible" ? [] : [subject.has(subject.element, "visibility")];
-  for (const at of subject.chain) {
-    const style = getComputedStyle(at);
-    if (Number(style.opacity) < 0.05) causes.push(subject.has(at, "opacity"));
-    if (/opacity\(0%?\)/.test(style.filter)) causes.push(subject.has(at, "filter"));
-    const [top, right, bottom, left] = Array.from(style.clip.matchAll(/-?[\d.]+|auto/g), ([edge]) => parseFloat(edge));
-    if (isOutOfFlow(style) && (bottom <= top || right <= left)) causes.push(subject.has(at, "clip"));
-    if (/^(inset\((([5-9]\d|100)%|.*100%.*)\)|circle\(0(px|%)[ )])/.test(style.clipPath)) causes.push(subject.has(at, "clip-path"));
-  }
-  return causes;
+function whyNoSize(subject: Subject, element: Element): Cause {
+  const flat = subject.chain.find((at) => core.flatteningOf(getComputedStyle(at)));
+  if (flat) return subject.has(flat, core.flatteningOf(getComputedStyle(flat))!);
+  if (getComputedStyle(element).fontSize === "0px") return subject.has(element, "font-size");
+  const box = element.getBoundingClientRect();
+  if (element !== subject.element) return cutOffBy(subject, element, box.width <= 1 ? "x" : "y");
+  const sides = [...(box.width > 1 ? [] : ["width", "max-width"]), ...(box.height > 1 ? [] : ["height", "max-height"])];
+  const isEmpty = !element.firstElementChild && !element.textContent.trim() && !core.shadowOf(element);
+  return { text: `its size is ${sizeOf(box)}${isEmpty ? " and it is empty" : ""}`, styles: subject.setAmong(element, sides) };
 }
 
-function whyNoSize(subject: Subject, box: DOMRect): Cause {
-  const { element, chain } = subject;
-  for (const at of chain) {
-    const { transform, scale } = getComputedStyle(at);
-    const { a, b, c, d } = new DOMMatrix(transform);
-    if (Math.abs(a * d - b * c) < 1e-6) return subject.has(at, "transform");
-    if (scale.split(" ").includes("0")) return subject.has(at, "scale");
-  }
-  if (getComputedStyle(element).fontSize === "0px") return subject.has(element, "font-size");
-  const sides = [...(box.width ? [] : ["width", "max-width"]), ...(box.height ? [] : ["height", "max-height"])];
-  const isEmpty = !element.firstElementChild && !element.textContent.trim() && !core.shadowOf(element);
-  const text = `its size is ${Math.round(box.width)}×${Math.round(box.height)}${isEmpty ? " and it is empty" : ""}`;
-  return { text, styles: subject.setAmong(element, sides) };
+function sizeOf(box: DOMRect): string {
+  return `${Math.round(box.width)}×${Math.round(box.height)}`;
 }
 
 const OFFSETS = { x: ["left", "right", "margin-left"], y: ["top", "bottom", "margin-top"] };
@@ -118,50 +105,52 @@ function axisOutside(box: Edges, frame: Edges, axes: ("x" | "y")[]): "x" | "y" |
   return axes.find((axis) => shared[axis] <= 0);
 }
 
-function whyOutOfSight(subject: Subject, extent: DOMRect): Cause | undefined {
-  const blocks = containingBlocks(subject.element);
-  let box: Edges = extent;
-  for (const [i, at] of blocks.entries()) {
+function cutOffBy(subject: Subject, frame: Element, axis: "x" | "y"): Cause {
+  const [blocks, size] = [core.containingBlocks(subject.element), axis === "x" ? "width" : "height"];
+  const styles = [...subject.setAmong(frame, [`overflow-${axis}`, "contain", size, `max-${size}`]), ...displacement(subject, blocks.slice(0, blocks.indexOf(frame)), axis)];
+  return { text: `it lies outside ${subject.name(frame)} (${sizeOf(frame.getBoundingClientRect())}), which clips its content`, styles };
+}
+
+function outOfReach(subject: Subject, box: Edges, axis: "x" | "y"): Cause {
+  const text = `it is at ${axis}=${Math.round(axis === "x" ? box.left : box.top)}, where no scrolling reaches`;
+  return { text, styles: displacement(subject, core.containingBlocks(subject.element), axis) };
+}
+
+/** Finds what keeps a person from scrolling to a visible element. A script may yet bring it, as in a carousel. */
+export function whyOutOfView(subject: Subject): Cause | undefined {
+  let box: Edges = extentOf(subject.element);
+  for (const at of core.containingBlocks(subject.element).slice(1)) {
     const [overflow, frame] = [overflowOf(at), at.getBoundingClientRect()];
-    const clipped = (["x", "y"] as const).filter((axis) => overflow[axis] === "clips" || (overflow[axis] === "scrolls" && !(frame.width && frame.height)));
-    const axis = i ? axisOutside(box, frame, clipped) : undefined;
-    if (axis) {
-      const size = axis === "x" ? "width" : "height";
-      const styles = [...subject.setAmong(at, [`overflow-${axis}`, "contain", size, `max-${size}`]), ...displacement(subject, blocks.slice(0, i), axis)];
-      return { text: `it lies outside ${subject.name(at)} (${Math.round(frame.width)}×${Math.round(frame.height)}), which clips its content`, styles };
-    }
+    const axis = axisOutside(box, frame, (["x", "y"] as const).filter((axis) => overflow[axis] === "clips"));
+    if (axis) return cutOffBy(subject, at, axis);
     // Scrolling can bring it to any part of a scroller.
-    if (i && (overflow.x === "scrolls" || overflow.y === "scrolls")) box = frame;
+    if (overflow.x === "scrolls" || overflow.y === "scrolls") box = frame;
   }
   const { scrollWidth, scrollHeight, clientWidth } = core.viewportScroller();
   const left = isRightToLeft() ? clientWidth - scrollWidth - scrollX : -scrollX;
   const reach = isFixed(subject.element) ? new DOMRect(0, 0, innerWidth, innerHeight) : new DOMRect(left, -scrollY, scrollWidth, scrollHeight);
   const axis = axisOutside(box, reach, ["x", "y"]);
-  const position = axis === "x" ? box.left : box.top;
-  return axis && { text: `it is at ${axis}=${Math.round(position)}, where no scrolling reaches`, styles: displacement(subject, blocks, axis) };
+  return axis && outOfReach(subject, box, axis);
 }
 
 export function whyUnseen(subject: Subject): Cause[] {
-  const box = extentOf(subject.element);
-  const placement = box.width && box.height ? whyOutOfSight(subject, box) : whyNoSize(subject, box);
-  return [...whyTransparent(subject), ...(placement ? [placement] : [])];
+  if (core.isVisible(subject.element)) return [whyOutOfView(subject) ?? []].flat();
+  return [...core.reasonsUnseen(subject.element)].flatMap(({ code, by }) => {
+    if (code === "unrendered") return whyNotRendered(subject);
+    if (code === "collapsed" || code === "empty") return whyNoSize(subject, by);
+    if (code !== "off page") return subject.has(by, code);
+    const { left, right } = by.getBoundingClientRect();
+    return outOfReach(subject, extentOf(subject.element), right <= 0 || left >= innerWidth ? "x" : "y");
+  });
 }
 
 /** Finds text that is there but cannot be made out. */
 export function whyIllegible(subject: Subject): Cause[] {
-  const { element, chain } = subject;
-  if (![...element.childNodes].some((node) => node instanceof Text && node.data.trim())) return [];
-  const style = getComputedStyle(element);
-  if (style.fontSize === "0px") return [subject.has(element, "font-size")];
-  if (element instanceof SVGElement || style.textShadow !== "none" || parseFloat(style.webkitTextStrokeWidth)) return [];
-  const painted = chain.findIndex((at) => alphaOf(getComputedStyle(at).backgroundColor) > 0 || getComputedStyle(at).backgroundImage !== "none");
-  const backdrop = chain[painted] && getComputedStyle(chain[painted]);
-  if (backdrop && backdrop.backgroundImage !== "none") return [];
-  if (alphaOf(style.color) === 0) return [{ text: "its colour is transparent", styles: subject.styles(element, ["color"]) }];
-  // A positioned element may stand on anything, such as a picture beside it.
-  const mayFloat = (painted < 0 ? chain : chain.slice(0, painted)).some((at) => getComputedStyle(at).position !== "static");
-  const canvas = getComputedStyle(document.documentElement).colorScheme.includes("dark") ? "" : "rgb(255, 255, 255)";
-  if (mayFloat || style.color !== (backdrop?.backgroundColor ?? canvas)) return [];
-  const styles = [...subject.styles(element, ["color"]), ...(backdrop ? subject.styles(chain[painted], ["background-color"]) : [])];
-  return [{ text: "it has the colour of its background", styles }];
+  const { element } = subject;
+  const code = [...core.childrenOf(element)].some((node) => core.isText(node) && node.data.trim()) && core.whyIllegible(element);
+  if (!code) return [];
+  if (code === "color") return [{ text: "its colour is transparent", styles: subject.styles(element, ["color"]) }];
+  if (code !== "camouflage") return [subject.has(element, code)];
+  const ground = core.nearestColoured(element);
+  return [{ text: "it has the colour of its background", styles: [...subject.styles(element, ["color"]), ...(ground ? subject.styles(ground, ["background-color"]) : [])] }];
 }

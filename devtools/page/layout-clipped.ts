@@ -1,6 +1,6 @@
 // Text that a box cuts off with no sign that there is more.
 import { named } from "./cascade-trace";
-import { containingBlocks, isFixed, viewportOverflowSource, type Edges } from "./explain-boxes";
+import { isFixed, viewportOverflowSource, type Edges } from "./explain-boxes";
 import { blame, type Finding } from "./layout-blame";
 import { pageScrollsSideways, viewportWidth } from "./layout-overflow";
 import { inkOf, isReadable, type Frame, type Run, type Survey } from "./layout-survey";
@@ -51,7 +51,7 @@ export function* clippedText({ runs }: Survey): Generator<Finding> {
       if (!axis && frame.x !== "scrolls" && frame.y !== "scrolls") continue;
       const [holder, edges] = [frame.element, frame];
       if (!axis || reported.has(holder) || announces(holder) || !readable(element)) break;
-      const blocks = containingBlocks(element);
+      const blocks = core.containingBlocks(element);
       if (frame === viewport ? isFixed(element) : !blocks.includes(holder)) continue;
       const between = frame === viewport ? blocks : blocks.slice(0, blocks.indexOf(holder));
       if (between.some((at) => isSlide(at, edges)) || holder.getAnimations().length) break;

@@ -1,7 +1,7 @@
 // What makes the page scroll sideways.
 import type { Cascade } from "./cascade";
 import { REPLACED } from "./css-values";
-import { containingBlocks, isFixed, isRightToLeft, overflowOf, viewportOverflowSource, type Edges } from "./explain-boxes";
+import { isFixed, isRightToLeft, overflowOf, viewportOverflowSource, type Edges } from "./explain-boxes";
 import { blame, type Finding } from "./layout-blame";
 import { edgesOf, type Box, type Frame, type Run, type Survey } from "./layout-survey";
 
@@ -78,7 +78,7 @@ function isPhrase(element: Element): boolean {
 
 /** Whether the element adds nothing to the page's width, wherever it is. */
 function isHeld(element: Element): boolean {
-  return isFixed(element) || containingBlocks(element).slice(1).some((at) => overflowOf(at).x !== "visible");
+  return isFixed(element) || core.containingBlocks(element).slice(1).some((at) => overflowOf(at).x !== "visible");
 }
 
 type Culprit = Pick<Finding, "element" | "explain"> & { by: number };

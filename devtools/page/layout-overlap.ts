@@ -1,7 +1,7 @@
 // Text that is drawn over other text, or stuck under a fixed bar.
 import type { Cascade } from "./cascade";
 import type { Style } from "./cascade-trace";
-import { alphaOf, hasBackground, isFixed, isInTopLayer, isOutOfFlow, type Edges } from "./explain-boxes";
+import { alphaOf, hasBackground, isFixed, type Edges } from "./explain-boxes";
 import { blame, type Finding } from "./layout-blame";
 import { inkOf, isReadable, type Run, type Survey } from "./layout-survey";
 
@@ -56,7 +56,7 @@ const POPUP = "dialog, [role=dialog], [role=menu], [role=listbox], [role=tooltip
 /** Whether an element is meant to lie over others: a bar, a menu, a dialog, a face of a card. */
 function isOverlay(element: Element): boolean {
   const style = getComputedStyle(element);
-  if (style.position === "fixed" || style.position === "sticky" || style.backfaceVisibility === "hidden" || isInTopLayer(element)) return true;
+  if (style.position === "fixed" || style.position === "sticky" || style.backfaceVisibility === "hidden" || core.isInTopLayer(element)) return true;
   // The boxes of turned text say little about where its letters are.
   if (style.rotate !== "none" || Math.abs(new DOMMatrix(style.transform).b) > 0.01 || Number(style.opacity) < 0.3) return true;
   if (style.position !== "absolute") return false;
@@ -78,7 +78,7 @@ type Suspects = (element: Element, style: CSSStyleDeclaration, isSet: (name: str
 
 /** What takes an element out of the room that the flow gave it. */
 const moving: Suspects = (_, style, isSet) => [
-  ...(isOutOfFlow(style) ? ["position"] : []),
+  ...(core.isOutOfFlow(style) ? ["position"] : []),
   ...(style.position === "static" ? [] : SIDES.filter(isSet).slice(0, 2)),
   ...SIDES.map((side) => `margin-${side}`).filter((name) => parseFloat(style.getPropertyValue(name)) < 0),
   ...["transform", "translate"].filter((name) => style.getPropertyValue(name) !== "none"),
@@ -134,7 +134,7 @@ function* underFixedBar(runs: Run[], readable: (element: Element) => boolean): G
   const [box, scrolled] = [bar.getBoundingClientRect(), scrollY];
   if (box.height > innerHeight / 3 || box.width < innerWidth * 0.8) return;
   const isUnder = (ink: Edges) => ink.top + scrolled > 0 && ink.top + scrolled < box.bottom && ink.right > box.left && ink.left < box.right;
-  const nearestOutOfFlow = core.nearest((at) => isOutOfFlow(getComputedStyle(at)));
+  const nearestOutOfFlow = core.nearest((at) => core.isOutOfFlow(getComputedStyle(at)));
   const isInFlow = (element: Element) => !isFixed(element) && !nearestOutOfFlow(element);
   const hidden = runs.find(({ element, frame, lines }) => !frame && isUnder(inkOf(lines[0])) && readable(element) && isInFlow(element));
   if (!hidden) return;

@@ -34,7 +34,7 @@ const SIZES = ["clientWidth", "clientHeight", "scrollWidth", "scrollHeight"] as 
 const [clientWidth, clientHeight, scrollWidth, scrollHeight] = SIZES.map((name) => getter(Element, name));
 const rectCount = getter(DOMRectList, "length");
 const { item } = DOMRectList.prototype;
-const { checkVisibility, getBoundingClientRect } = Element.prototype;
+const { getBoundingClientRect } = Element.prototype;
 const { getClientRects, selectNodeContents } = Range.prototype;
 
 function edges(rect: DOMRect): Edges {
@@ -56,7 +56,7 @@ export class Survey {
 
   private visit(element: Element, outer: Frame | undefined): void {
     const width = clientWidth(element);
-    if (!width && !checkVisibility.call(element) && getComputedStyle(element).display !== "contents") return;
+    if (!width && !core.isRendered(element) && !core.isBoxless(element)) return;
     const box = { element, frame: outer, end: 0 };
     this.boxes.push(box);
     const tag = localName(element);
@@ -99,6 +99,5 @@ export function inkOf({ left, top, right, bottom }: Edges): Edges {
 
 /** Whether a text is there for a person to read. */
 export function isReadable(element: Element): boolean {
-  if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && getComputedStyle(element).display !== "contents") return false;
   return !element.closest('[aria-hidden="true"], [inert]') && core.isVisible(element);
 }

@@ -6,7 +6,7 @@ const maxText = 4096;
 function textOf(node: Node): string {
   if (node instanceof Text) return node.data;
   if (node instanceof HTMLIFrameElement) return node.contentDocument?.body?.innerText ?? "";
-  if (node instanceof Element && !node.checkVisibility() && getComputedStyle(node).display != "contents") return "";
+  if (node instanceof Element && !core.isRendered(node) && !core.isBoxless(node)) return "";
   const children = (node instanceof Element && node.shadowRoot) || node;
   const text = [...children.childNodes].map(textOf).join("");
   return node instanceof Element && getComputedStyle(node).display != "inline" ? ` ${text} ` : text;

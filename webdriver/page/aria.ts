@@ -1,18 +1,15 @@
 // Roles, names and states, as Firefox gives them to assistive technology.
 import { computeAccessibleName, getRole } from "dom-accessibility-api";
-import { firstChild, matches, nextSibling, rootOf, textOf } from "./direct";
-import { editorText, isEditorProxy } from "./editor-text";
+import { css, firstChild, matches, nextSibling, rootOf, styleOf, textOf } from "./direct";
+import { editorText } from "./editor-text";
 import { refOf } from "./refs";
 import { remembered } from "./remember";
-import { shownValue } from "./secrets";
 import { quote, squash, truncate } from "./strings";
 import { childrenOf, contains, isText, nearest, parentOf } from "./tree";
 
 const NAMED_BY_CONTENT = "button link tab option menuitem menuitemcheckbox menuitemradio treeitem checkbox radio switch".split(" ");
 export const FIELD_ROLES = new Set("textbox searchbox combobox listbox spinbutton slider checkbox radio switch".split(" "));
 const CONTROL_ROLES = new Set([...NAMED_BY_CONTENT, ...FIELD_ROLES]);
-const MAX_VALUE_LENGTH = 2000;
-const MAX_OPTIONS_SHOWN = 12;
 
 export function isEditingHost(element: Element): boolean {
   return element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
@@ -51,7 +48,7 @@ for (const kind of [HTMLInputElement, HTMLButtonElement, HTMLSelectElement, HTML
 }
 
 export function hasAuthoredName(element: Element): boolean {
-  return element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby");
+  return matches(element, "[aria-label], [aria-labelledby]");
 }
 
 /** Gives the accessible name. A caller that has seen all of the content to be plain text passes it, which spares most of the work. */
@@ -80,7 +77,7 @@ export function partOfName(field: Element): string {
 }
 
 function casedAs(source: Element, text: string): string {
-  const transform = getComputedStyle(source).textTransform;
+  const transform = css(styleOf(source), "text-transform");
   if (transform === "capitalize") return text.replace(/(?<=^| )\p{Ll}/gu, (letter) => letter.toUpperCase());
   return transform === "uppercase" ? text.toUpperCase() : transform === "lowercase" ? text.toLowerCase() : text;
 }
@@ -111,8 +108,8 @@ function isNamedApart(part: Element, element: Element, role: string): boolean {
 const UNSEEN_STYLE = { getPropertyValue: () => "none" } as unknown as CSSStyleDeclaration;
 
 function computedName(element: Element, role: string): string {
-  const styleOf = (part: Element, pseudo?: string | null) => (!pseudo && isNamedApart(part, element, role) ? UNSEEN_STYLE : styleWithGlue(part, pseudo));
-  const name = computeAccessibleName(element, { computedStyleSupportsPseudoElements: true, getComputedStyle: styleOf });
+  const styleOfPart = (part: Element, pseudo?: string | null) => (!pseudo && isNamedApart(part, element, role) ? UNSEEN_STYLE : styleWithGlue(part, pseudo));
+  const name = computeAccessibleName(element, { computedStyleSupportsPseudoElements: true, getComputedStyle: styleOfPart });
   return (
     squash(name.replace(/ ?\ufdd3 ?/g, "")) ||
     // The library gives a hidden control no name, though a person sees its label.
@@ -133,7 +130,7 @@ function shadowText(element: Element, role: string): string {
 }
 
 export function isDisabled(element: Element): boolean {
-  return element.matches(":disabled") || element.closest('[aria-disabled="true"]') !== null;
+  return matches(element, ":disabled") || element.closest('[aria-disabled="true"]') !== null;
 }
 
 export function isToggle(element: Element): element is HTMLInputElement & { type: "checkbox" | "radio" } {
@@ -158,41 +155,6 @@ export function valueOf(element: Element): string {
   }
   if (isEditingHost(element)) return editorText(element as HTMLElement);
   return element.ariaValueText ?? element.ariaValueNow ?? "";
-}
-
-function fieldStates(field: Element): string[] {
-  const states = [];
-  if (field instanceof HTMLInputElement && /^(file|password|color|date|time|datetime-local|month|week)$/.test(field.type)) {
-    states.push(`type=${field.type}`);
-  }
-  const value = isEditorProxy(field) ? "" : shownValue(field, valueOf(field));
-  if (value) states.push(`value=${quote(isEditingHost(field) ? value : truncate(value, MAX_VALUE_LENGTH))}`);
-  if (field instanceof HTMLSelectElement) {
-    const labels = [...field.options].slice(0, MAX_OPTIONS_SHOWN).map((option) => option.label);
-    const rest = field.length - labels.length;
-    states.push(`options=${JSON.stringify(labels)}${rest ? `+${rest}` : ""}`);
-  }
-  if (field.matches("[required], [aria-required=true]")) states.push("required");
-  if (field.matches("[readonly], [aria-readonly=true]")) states.push("readonly");
-  if (field.matches(":user-invalid, [aria-invalid=true]")) states.push("invalid");
-  return states;
-}
-
-const ARIA_STATES = "[aria-expanded], [aria-selected], [aria-pressed], [aria-checked], [aria-current], summary, input";
-
-/** Gives the states worth telling, each after a space. */
-export function statesOf(element: Element, role: string): string {
-  const states = FIELD_ROLES.has(role) || element.localName === "input" ? fieldStates(element) : [];
-  if (element.matches(ARIA_STATES)) {
-    if (element.matches("input[type=checkbox]:indeterminate, [aria-checked=mixed]")) states.push("mixed");
-    else if (isChecked(element)) states.push(element.ariaPressed ? "pressed" : "checked");
-    if (element.ariaSelected === "true") states.push("selected");
-    if (element.matches("[aria-current]:not([aria-current=false])")) states.push("current");
-    if (element.matches("[aria-expanded=true], details[open] > summary")) states.push("expanded");
-    else if (element.matches("[aria-expanded=false], summary") && role !== "combobox") states.push("collapsed");
-  }
-  if (isDisabled(element)) states.push("disabled");
-  return states.map((state) => " " + state).join("");
 }
 
 function cssName(element: Element): string {

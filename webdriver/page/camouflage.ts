@@ -1,5 +1,6 @@
 // Text in the colour of what is behind it. Whenever that is in doubt, the text counts as readable.
-import { styleOf } from "./direct";
+import { linesOf } from "./boxes";
+import { css, styleOf } from "./direct";
 import { remembered } from "./remember";
 import { ancestry, childrenOf, contains, isText, nearest } from "./tree";
 
@@ -9,8 +10,8 @@ const WHITE = "rgb(255, 255, 255)";
 const MAX_UNSEEN_DIFFERENCE = 4;
 const PICTURES = "img, svg, canvas, video, iframe, embed, object";
 
-const nearestColoured = nearest((element) => styleOf(element).backgroundColor !== CLEAR);
-const colourOf = remembered((element: Element) => styleOf(element).backgroundColor);
+const colourOf = remembered((element: Element) => css(styleOf(element), "background-color"));
+export const nearestColoured = nearest((element) => colourOf(element) !== CLEAR);
 
 /** A frame shows its parent through, and a dark scheme has a canvas of its own. */
 const canvasOf = remembered((root: Element) => (window.parent === window && styleOf(root).color === "rgb(0, 0, 0)" && !styleOf(root).colorScheme.includes("dark") ? WHITE : ""));
@@ -45,18 +46,14 @@ const groundsIn = remembered((element: Element): { element: Element; box: DOMRec
 });
 
 function middlesOfText(element: Element): DOMPoint[] {
-  const range = document.createRange();
-  return [...childrenOf(element)].filter(isText).flatMap((text) => {
-    range.selectNodeContents(text);
-    return [...range.getClientRects()].map((box) => new DOMPoint(box.x + box.width / 2, box.y + box.height / 2));
-  });
+  return [...childrenOf(element)].filter(isText).flatMap(linesOf).map((box) => new DOMPoint(box.x + box.width / 2, box.y + box.height / 2));
 }
 
 const holds = (box: DOMRect, { x, y }: DOMPoint) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
 
 /** Whether the text that an element holds directly cannot be told from its background. */
 export function isCamouflaged(element: Element, style: CSSStyleDeclaration): boolean {
-  const [ink, ground] = [style.webkitTextFillColor, nearestColoured(element)];
+  const [ink, ground] = [css(style, "-webkit-text-fill-color"), nearestColoured(element)];
   if (!areAlike(ink, ground ? colourOf(ground) : canvasOf(document.documentElement))) return false;
   if (element instanceof SVGElement || style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px") return false;
   const decorated = nearestDecorated(element);

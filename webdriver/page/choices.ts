@@ -1,14 +1,14 @@
 // Choosing among options: native selects, and ARIA combo boxes, list boxes and radio groups.
+import { ElementFailure } from "./answers";
 import { describe, isChecked, nameOf, roleOf, valueOf } from "./aria";
 import { rootOf } from "./direct";
 import { announceChange } from "./fields";
-import { obstacle } from "./pointer";
+import { notVisible } from "./obstacles";
 import { refOf } from "./refs";
-import { Failure } from "./runtime";
 import { focusInView, nextFrame } from "./scroll";
 import { bestMatches, listed, quote, squash } from "./strings";
 import { ancestry, childrenOf, contains, focusedElement, queryAll, queryRendered } from "./tree";
-import { isVisible, whyInvisible } from "./visibility";
+import { isVisible } from "./visibility";
 
 const MAX_OPTIONS_LISTED = 50;
 const MAX_PAGES_SOUGHT = 200;
@@ -42,14 +42,13 @@ function nativeOption(select: HTMLSelectElement, value: string): HTMLOptionEleme
 /** Gives the indexes of the options that the value names: by text, by value, or by index. */
 export function planChoice(select: HTMLSelectElement, value: string): number[] {
   // A styled stand-in may hide the select, but a select in a hidden part of the page cannot be used.
-  const reason = whyInvisible(select);
-  if (reason && !(select.parentElement && isVisible(select.parentElement))) throw obstacle(select, `is not visible: ${reason}`);
+  if (!isVisible(select) && !(select.parentElement && isVisible(select.parentElement))) throw notVisible(select);
   const names = select.multiple && !nativeOption(select, value) ? value.split(",").map(squash).filter(Boolean) : [value];
   return names.map((name) => {
     const option = nativeOption(select, name);
     if (option && !option.matches(":disabled")) return option.index;
     const offered = listed([...select.options].filter((other) => !other.matches(":disabled")), (other) => quote(other.label), MAX_OPTIONS_LISTED);
-    throw new Failure("invalid", option ? "has that option disabled. It offers these" : "has no such option. It offers these", offered);
+    throw new ElementFailure("invalid", option ? "has that option disabled. It offers these" : "has no such option. It offers these", offered);
   });
 }
 
@@ -154,7 +153,7 @@ export function chosen(field: Element, choice: string): void {
   } else if (field instanceof HTMLSelectElement) {
     if (valueOf(field) === choice) return;
   } else if (showsChoice(field, folded(choice))) return;
-  throw new Failure("invalid", "did not keep the choice", `${describe(field)} value=${quote(valueOf(field))}`);
+  throw new ElementFailure("invalid", "did not keep the choice", `${describe(field)} value=${quote(valueOf(field))}`);
 }
 
 /** A field for tags empties its input, and shows the text beside it. */

@@ -1,9 +1,9 @@
 // Filling an editor through its own select-all, paste and copy, which reach text that it has not drawn
 // and set off no indenting or closing of brackets. The events are made here, so the clipboard is not touched.
+import { ElementFailure } from "./answers";
 import { describe } from "./aria";
 import { CUT_MARK, editorText, isEditorProxy } from "./editor-text";
 import { takeFocus } from "./focus";
-import { Failure } from "./runtime";
 import { nextFrame } from "./scroll";
 import { quote, truncate } from "./strings";
 import { ancestry } from "./tree";
@@ -53,7 +53,7 @@ async function wholeText(field: Element): Promise<string> {
 export async function pasteOver(field: Element, value: string, append: boolean): Promise<string | undefined> {
   takeFocus(field);
   const before = await wholeText(field);
-  if (append && before.includes(CUT_MARK)) throw new Failure("invalid", "does not give its whole text, so nothing can be added to it. Fill it with all of the text", describe(field));
+  if (append && before.includes(CUT_MARK)) throw new ElementFailure("invalid", "does not give its whole text, so nothing can be added to it. Fill it with all of the text", describe(field));
   const wanted = append ? before + value : value;
   const view = ancestry(field).find((at) => at.textContent);
   const drawn = view?.textContent;
@@ -66,5 +66,5 @@ export async function pasteOver(field: Element, value: string, append: boolean):
   if (!press(field, "ArrowRight", { keyCode: 39 }) && !isEditorProxy(field)) getSelection()?.collapseToEnd();
   // With nothing to select, an editor copies its one empty line.
   if (held === wanted || (!wanted && held === "\n")) return wanted;
-  throw new Failure("invalid", "did not keep the value: the page changed or refused it", `${describe(field)} value=${quote(truncate(held, 200))}`);
+  throw new ElementFailure("invalid", "did not keep the value: the page changed or refused it", `${describe(field)} value=${quote(truncate(held, 200))}`);
 }

@@ -7,6 +7,7 @@ export function getter<T extends object, K extends keyof T>(kind: { prototype: T
 
 export const firstChild = getter(Node, "firstChild");
 export const nextSibling = getter(Node, "nextSibling");
+export const parentNode = getter(Node, "parentNode");
 export const nodeType = getter(Node, "nodeType");
 export const localName = getter(Element, "localName");
 export const openShadowRoot = getter(Element, "shadowRoot");
@@ -14,3 +15,5 @@ export const textOf = getter(CharacterData, "data");
 export const styleOf = getComputedStyle.bind(window);
 export const rootOf: (node: Node) => Document | ShadowRoot = Function.prototype.call.bind(Node.prototype.getRootNode);
 export const matches: (element: Element, css: string) => boolean = Function.prototype.call.bind(Element.prototype.matches);
+export const css: (style: CSSStyleDeclaration, property: string) => string = Function.prototype.call.bind(CSSStyleDeclaration.prototype.getPropertyValue);
+export const isRendered: (element: Element) => boolean = Function.prototype.call.bind(Element.prototype.checkVisibility);

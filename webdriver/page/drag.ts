@@ -1,7 +1,9 @@
 // HTML5 drag and drop. Firefox starts no drag session for WebDriver's pointer, so the events are made here.
 import { describe } from "./aria";
-import type { Point } from "./geometry";
-import { hitTest, obstacle, reachablePoint } from "./pointer";
+import type { Point } from "./boxes";
+import { hitTest } from "./hit";
+import { obstacle } from "./obstacles";
+import { reachablePoint } from "./pointer";
 import { bringIntoView } from "./scroll";
 import { ancestry } from "./tree";
 

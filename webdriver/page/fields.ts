@@ -1,13 +1,13 @@
 // The page's part of filling a field. Go does the typing and clicking.
+import { ElementFailure, Failure } from "./answers";
 import { describe, isButtonInput, isChecked, isEditingHost, isToggle, nameOf, roleOf, valueOf } from "./aria";
 import { watch } from "./changes";
 import { isCodeEditor, pasteOver } from "./code-editors";
 import { CUT_MARK, isEditorProxy, withPlainSpaces } from "./editor-text";
 import { takeFocus } from "./focus";
-import { obstacle, requireEnabled } from "./pointer";
+import { notVisible, requireEnabled } from "./obstacles";
 import { isReformatted } from "./reformat";
 import { refOf } from "./refs";
-import { Failure } from "./runtime";
 import { focusInView } from "./scroll";
 import { isPasswordField, isSecretField, shownValue } from "./secrets";
 import { quote, squash, truncate } from "./strings";
@@ -55,12 +55,12 @@ function fieldOf(element: Element): Element {
   const visible = inner.filter((field) => isVisible(field) && kindOf(field) !== "list");
   const [field, another] = visible.length ? visible : inner;
   if (field && !another) return field;
-  if (element.matches("input[type=file]")) throw new Failure("invalid", "is a file input. Upload to it instead", describe(element));
-  throw new Failure("invalid", another ? "holds several fields. Name one" : "is not a field", describe(element));
+  if (element.matches("input[type=file]")) throw new ElementFailure("invalid", "is a file input. Upload to it instead", describe(element));
+  throw new ElementFailure("invalid", another ? "holds several fields. Name one" : "is not a field", describe(element));
 }
 
 function refuseValue(field: Element, problem: string): Failure {
-  return new Failure("invalid", problem, `${describe(field)} value=${quote(truncate(shownValue(field, valueOf(field)), 200))}`);
+  return new ElementFailure("invalid", problem, `${describe(field)} value=${quote(truncate(shownValue(field, valueOf(field)), 200))}`);
 }
 
 function spreadsOverBoxes(field: Element, value: string): boolean {
@@ -69,7 +69,7 @@ function spreadsOverBoxes(field: Element, value: string): boolean {
 }
 
 function requireWritable(field: Element, kind: Kind, value: string): void {
-  if (value.includes(CUT_MARK)) throw new Failure("invalid", "was not filled: the value has the mark of a cut, so it is only a part of a text", describe(field));
+  if (value.includes(CUT_MARK)) throw new ElementFailure("invalid", "was not filled: the value has the mark of a cut, so it is only a part of a text", describe(field));
   if (kind !== "combobox" && field.matches("[readonly], [aria-readonly=true]")) throw refuseValue(field, "is readonly. If a click on it opens a picker, choose there");
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) || kind === "toggle") return;
   if (kind === "text" && field.maxLength >= 0 && value.length > field.maxLength && !spreadsOverBoxes(field, value)) {
@@ -110,13 +110,13 @@ export function planFill(element: Element, action: number, value: string, mode: 
   const append = mode === "append";
   const field = fieldOf(element);
   const kind = kindOf(field);
-  if (!kind) throw new Failure("invalid", "is not a field", describe(field));
+  if (!kind) throw new ElementFailure("invalid", "is not a field", describe(field));
   if (mode === "select" && kind !== "select" && kind !== "combobox" && kind !== "list") {
-    throw new Failure("invalid", "has no options to select from. Fill it instead", describe(field));
+    throw new ElementFailure("invalid", "has no options to select from. Fill it instead", describe(field));
   }
   requireEnabled(field);
-  const invisible = kind === "text" || kind === "editor" || kind === "picker" ? whyInvisible(field) : "";
-  if (invisible && !invisible.startsWith("it has opacity") && !standInFor(field) && !isEditorProxy(field)) throw obstacle(field, `is not visible: ${invisible}`);
+  const reason = (kind === "text" || kind === "editor" || kind === "picker") && whyInvisible(field);
+  if (reason && !(reason.code === "opacity" && reason.by === field) && !standInFor(field) && !isEditorProxy(field)) throw notVisible(field);
   const held = valueOf(field);
   requireWritable(field, kind, append && kind === "text" ? held + value : value);
   shownValue(field, value);
@@ -198,7 +198,7 @@ function sameValue(field: Element, held: string, value: string): boolean {
 export function readBack(field: Element, checked: boolean | null): string {
   if (checked !== null) {
     if (isChecked(field) === checked) return "";
-    throw new Failure("invalid", `stayed ${checked ? "unchecked" : "checked"}: the page undid the click`, describe(field));
+    throw new ElementFailure("invalid", `stayed ${checked ? "unchecked" : "checked"}: the page undid the click`, describe(field));
   }
   if (!wanted.has(field) && kindOf(field) === "editor") return "";
   const [held, value] = [kindOf(field) === "slider" ? (field.ariaValueNow ?? "") : valueOf(field), wanted.get(field) ?? ""];

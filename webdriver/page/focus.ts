@@ -1,12 +1,14 @@
 // Moving the keyboard focus.
+import { WithReferences } from "./answers";
 import { describe, valueOf } from "./aria";
+import { isOutOfFlow } from "./boxes";
 import { watch } from "./changes";
-import { hitTest, obstacle, requireEnabled } from "./pointer";
+import { hitTest } from "./hit";
+import { invisibility, obstacle, requireEnabled } from "./obstacles";
 import { forgetAll } from "./remember";
-import { WithReferences } from "./runtime";
 import { focusInView } from "./scroll";
 import { ancestry, contains, focusedElement, queryAll, shadowOf } from "./tree";
-import { isVisible, whyInvisible } from "./visibility";
+import { isVisible } from "./visibility";
 
 /** Focuses the element, if there is one. Describes what has the focus, with its window if that is a frame. */
 export function focus(element: Element | null, action: number): WithReferences<string> {
@@ -29,7 +31,7 @@ export function takeFocus(element: Element): void {
   const label = element instanceof HTMLLabelElement && element.control === focusedElement();
   if (hasFocus() || label || element === document.body) return;
   const holder = focusedElement();
-  throw obstacle(element, "does not take the keyboard focus", holder && holder !== document.body ? `the focus is on ${describe(holder)}` : whyInvisible(element));
+  throw obstacle(element, "does not take the keyboard focus", holder && holder !== document.body ? `the focus is on ${describe(holder)}` : invisibility(element));
 }
 
 /** Forms validate on focus events, which Firefox withholds in a background tab of a person's browser. */
@@ -70,7 +72,7 @@ const POPUP_REACH = 16;
 function hasPopup(field: Element): boolean {
   const box = field.getBoundingClientRect();
   const below = hitTest(box.left + Math.min(box.width / 2, 50), box.bottom + POPUP_REACH);
-  const floats = (at: Element) => !contains(at, field) && /absolute|fixed/.test(getComputedStyle(at).position);
+  const floats = (at: Element) => !contains(at, field) && isOutOfFlow(getComputedStyle(at));
   return field.matches("[aria-expanded=true], [aria-autocomplete], [type=search], [role=searchbox]") || (!!below && ancestry(below).some(floats));
 }
 

@@ -1,25 +1,16 @@
 // Where things are.
+import { ElementFailure, WithReferences } from "./answers";
 import { describe } from "./aria";
+import { viewportScroller, type Point } from "./boxes";
+import { obstacle, requireRendered } from "./obstacles";
 import { Outline } from "./outline";
-import { obstacle } from "./pointer";
 import { refOf } from "./refs";
-import { Failure, WithReferences } from "./runtime";
 import { bringIntoView } from "./scroll";
 import { pageRoot } from "./tree";
-import { whyInvisible } from "./visibility";
-
-export interface Point {
-  x: number;
-  y: number;
-}
 
 export interface Rect extends Point {
   width: number;
   height: number;
-}
-
-export function viewportScroller(): Element {
-  return document.scrollingElement ?? document.documentElement;
 }
 
 export function metrics(): { viewport: Rect; page: Rect; pixelRatio: number } {
@@ -54,10 +45,6 @@ export function releaseRoot(): void {
   stretching?.cancel();
 }
 
-export function requireRendered(element: Element): void {
-  if (!element.getClientRects().length) throw obstacle(element, `is not visible: ${whyInvisible(element)}`);
-}
-
 /** Scrolls the element into view, since a scroller may clip it, and gives its box in the viewport. */
 export function boxOf(element: Element): Rect {
   requireRendered(element);
@@ -89,7 +76,7 @@ export function boxThroughFrame(inner: Rect, frame: Element): Rect {
 }
 
 export function frameWindow(element: Element): WithReferences<null> {
-  if (!element.matches("iframe, frame")) throw new Failure("invalid", "is not a frame", describe(element));
+  if (!element.matches("iframe, frame")) throw new ElementFailure("invalid", "is not a frame", describe(element));
   return new WithReferences(null, [(element as HTMLIFrameElement).contentWindow]);
 }
 

@@ -1,12 +1,14 @@
 // Turns the rendered tree into lines of text: one for each block, table row and control.
-import { hasAuthoredName, isControlRole, isEditingHost, isToggle, labelsOf, nameOf, roleOf, statesOf } from "./aria";
-import { firstChild, localName, matches, nextSibling, nodeType, styleOf, textOf } from "./direct";
+import { hasAuthoredName, isControlRole, isEditingHost, isToggle, labelsOf, nameOf, roleOf } from "./aria";
+import { boxesOf } from "./boxes";
+import { css, firstChild, isRendered, localName, matches, nextSibling, nodeType, styleOf, textOf } from "./direct";
 import { CUT_MARK, editorText, isEditorProxy } from "./editor-text";
 import { REF_START, refOf } from "./refs";
 import { noteLabelledCells, shownValue } from "./secrets";
+import { statesOf } from "./states";
 import { quote, squash } from "./strings";
 import { queryRendered, shadowOf, suspectIfLikelyHost } from "./tree";
-import { boxesOf, invitesClick, isLeaving, isLegible, isTransparent, isTuckedAway, isVisible, standInFor } from "./visibility";
+import { concealment, escapees, invitesClick, isLeaving, isVisible, standInFor, whyIllegible } from "./visibility";
 
 /** Marks where a frame's own outline goes. */
 export const FRAME_MARK = "\ufdd2";
@@ -136,25 +138,23 @@ export class Outline {
     if (tag === "br") return this.endLine();
     if (tag === "textarea" && isEditorProxy(element)) return this.editorProxy(element);
     const style = styleOf(element);
-    const display = style.display;
+    const display = css(style, "display");
     const isBlock = !display.startsWith("inline") && display !== "contents";
-    let shown = from.shown;
-    if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) {
-      this.oddities++;
-      if (display !== "contents" && !element.checkVisibility()) return;
-      shown = style.visibility === "visible";
-      if (display !== "contents" && isTransparent(element, style)) {
-        this.transparent.push(element);
-        return this.unseen(element, shown, from);
-      }
-    } else shown = true;
-    if (display !== "inline" && display !== "contents" && isTuckedAway(element, style)) return this.unseen(element, shown, from);
+    if (display !== "contents" && !isRendered(element)) return void this.oddities++;
+    const shown = css(style, "visibility") === "visible";
+    if (!shown || display === "contents") this.oddities++;
+    const code = concealment(element, style, display);
+    if (code) {
+      if (code === "opacity") this.transparent.push(element);
+      this.unseen(element, shown, from);
+      return escapees({ code, by: element }).forEach((free) => this.element(free, from));
+    }
 
     const inherited: Inherited = {
       shown,
-      legible: () => isLegible(element, style, isBlock),
-      preformatted: isBlock || tag === "code" ? style.whiteSpaceCollapse !== "collapse" : from.preformatted,
-      cursor: style.cursor,
+      legible: () => !whyIllegible(element, style),
+      preformatted: isBlock || tag === "code" ? css(style, "white-space-collapse") !== "collapse" : from.preformatted,
+      cursor: css(style, "cursor"),
     };
     if (isBlock) this.endLine();
     const start = this.lines.length;
@@ -206,7 +206,7 @@ export class Outline {
   }
 
   private scrolls(element: Element, style: CSSStyleDeclaration): boolean {
-    if (!/auto|scroll/.test(style.overflowY) || element === document.body || OPAQUE.has(element.localName)) return false;
+    if (!/auto|scroll/.test(css(style, "overflow-y")) || element === document.body || OPAQUE.has(element.localName)) return false;
     return element.scrollHeight > element.clientHeight + 4;
   }
 

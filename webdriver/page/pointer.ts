@@ -1,20 +1,21 @@
 // Finding the point at which a real pointer reaches an element.
-import { describe, isDisabled, labelsOf } from "./aria";
+import { Failure } from "./answers";
+import { describe, labelsOf } from "./aria";
+import { boxesOf, viewportScroller, type Point } from "./boxes";
 import { watch } from "./changes";
 import { announcingFocus } from "./focus";
-import { contentOrigin, viewportScroller, type Point } from "./geometry";
+import { contentOrigin } from "./geometry";
 import { guard } from "./guard";
+import { hitTest, reaches, SAMPLES, takesPointer } from "./hit";
+import { notVisible, obstacle, requireEnabled } from "./obstacles";
 import { refOf } from "./refs";
-import { Failure } from "./runtime";
 import { bringIntoView } from "./scroll";
 import { ancestry, contains, focusedElement, shadowOf } from "./tree";
-import { boxesOf, isVisible, standInFor, whyInvisible } from "./visibility";
+import { isVisible, standInFor, whyInvisible } from "./visibility";
 
 // Each attempt scrolls another way, to get clear of sticky bars.
 const ALIGNMENTS = [0.5, 1, 0];
 const POPUP_GAP = 30;
-/** Where in a box the pointer is tried, as shares of its size. */
-export const SAMPLES = [[0.5, 0.5], [0.15, 0.5], [0.85, 0.5], [0.5, 0.15], [0.5, 0.85]];
 
 interface Aim {
   action: number;
@@ -23,21 +24,6 @@ interface Aim {
   press: boolean;
   /** A point in the element's box, instead of its middle. */
   offset: Point | null;
-}
-
-export function hitTest(x: number, y: number): Element | null {
-  let hit = document.elementFromPoint(x, y);
-  for (let inner; hit && (inner = shadowOf(hit)?.elementFromPoint(x, y)) && inner !== hit && contains(hit, inner); ) hit = inner;
-  return hit;
-}
-
-export function obstacle(element: Element, problem: string, evidence = ""): Failure {
-  return new Failure("not actionable", problem, [describe(element), evidence].filter(Boolean).join("\n"));
-}
-
-export function requireEnabled(element: Element): void {
-  if (isDisabled(element)) throw obstacle(element, "is disabled");
-  if (ancestry(element).some((at) => at.hasAttribute("inert"))) throw obstacle(element, "is inert");
 }
 
 /** A styled checkbox hides its input; a person clicks the label or the transparent input itself. */
@@ -51,20 +37,8 @@ function surfaceOf(element: Element): Element {
   const standIn = isField ? standInFor(element) : undefined;
   if (standIn) return reachablePoint(element, null) && element.clientWidth > 1 ? element : standIn;
   // Controls that appear on hover are transparent until the pointer arrives.
-  if (reason.endsWith("opacity: 0") && reachablePoint(element, null)) return element;
-  throw obstacle(element, `is not visible: ${reason}`);
-}
-
-/** Whether a click on `hit` counts as one on the element. */
-export function reaches(hit: Element | null, element: Element): boolean {
-  if (!hit) return false;
-  if (contains(element, hit) || hit.closest("label")?.control === element) return true;
-  // Text slotted into a component is hit as its host.
-  return shadowOf(hit) !== undefined && contains(hit, element) && element.querySelector("slot") !== null && takesPointer(element);
-}
-
-function takesPointer(element: Element): boolean {
-  return getComputedStyle(element).pointerEvents !== "none";
+  if (reason.code === "opacity" && reachablePoint(element, null)) return element;
+  throw notVisible(element);
 }
 
 /** An open tree item's box also holds the items below it, which would take the click. */
@@ -192,3 +166,5 @@ export function aimThroughFrame(inner: Point, attempt: number, frame: Element): 
   if (hit === frame) return point;
   throw hit ? coveredBy(frame, hit) : obstacle(frame, "cannot be scrolled into view");
 }
+
+export { hitTest, obstacle, reaches };

@@ -1,7 +1,7 @@
+import { WithReferences } from "./answers";
 import { describe, isDisabled } from "./aria";
 import { Outline } from "./outline";
 import { refOf } from "./refs";
-import { WithReferences } from "./runtime";
 import { noteLabelledCells, shownMarkup, shownValue } from "./secrets";
 import { findAll, type Target } from "./selectors";
 import { truncate } from "./strings";

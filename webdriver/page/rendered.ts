@@ -1,8 +1,10 @@
 // A copy of what is rendered, as HTML that needs no styles to be read.
+import { linesOf } from "./boxes";
+import { isRendered } from "./direct";
 import { attribute } from "./read";
 import { noteLabelledCells } from "./secrets";
 import { childrenOf, pageRoot, shadowOf, suspectIfLikelyHost } from "./tree";
-import { concealment, isLegible, linesOf } from "./visibility";
+import { concealment, escapees, whyIllegible } from "./visibility";
 
 const KEPT_ATTRIBUTES = ["href", "src", "alt", "title", "class", "id", "role", "colspan", "rowspan", "start"];
 const DROPPED = /^(script|style|template|noscript|iframe|svg|input|select|textarea|object|embed)$/;
@@ -26,15 +28,14 @@ function copy(element: Element, into: Element | DocumentFragment, depth: number)
   if (DROPPED.test(tag)) return;
   const style = getComputedStyle(element);
   const display = style.display;
-  const boxless = display === "contents";
-  if (!boxless && !element.checkVisibility()) return;
-  const isConcealed = !boxless && concealment(element, style) !== "";
-  const legible = !isConcealed && style.visibility === "visible" && isLegible(element, style, display !== "inline");
+  if (display !== "contents" && !isRendered(element)) return;
+  const code = concealment(element, style, display);
+  const legible = !code && style.visibility === "visible" && !whyIllegible(element, style);
   const showsText = legible && (tag !== "details" || element.hasAttribute("open"));
   const isTooDeep = depth > (WRAPPERS.test(tag) ? MAX_WRAPPER_DEPTH : MAX_DEPTH) && element.firstElementChild;
   const twin = isTooDeep ? into.ownerDocument.createDocumentFragment() : twinOf(element, display, into.ownerDocument);
   if (!shadowOf(element)) suspectIfLikelyHost(element, tag);
-  for (const child of isConcealed ? [] : childrenOf(element)) {
+  for (const child of code ? escapees({ code, by: element }) : childrenOf(element)) {
     if (child instanceof Element) copy(child, twin, isTooDeep ? depth : depth + 1);
     else if (child instanceof Text && showsText) twin.append(child.data);
   }

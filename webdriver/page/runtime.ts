@@ -1,29 +1,10 @@
 // The page's end of a call from Go. See script.go for the other end.
+import { Failure, WithReferences } from "./answers";
 import { documentId, refCount } from "./refs";
 import { forgetAll } from "./remember";
 import { hideSecrets, takeSecrets } from "./secrets";
 import { resolve, type Target } from "./selectors";
 import { hasSuspectedHosts, takeSuspectedHosts } from "./tree";
-
-/** The kinds of webdriver.Error that arise in the page. */
-type Kind = "not found" | "ambiguous" | "stale" | "not actionable" | "invalid";
-
-/** An expected failure. The message is in our own words; whatever the page wrote goes in the evidence. */
-export class Failure {
-  constructor(
-    readonly kind: Kind,
-    readonly message: string,
-    readonly evidence = "",
-  ) {}
-}
-
-/** A result that Go needs as a BiDi reference, which JSON cannot carry. */
-export class WithReferences<T> {
-  constructor(
-    readonly value: T,
-    readonly references: (Node | Window | null)[],
-  ) {}
-}
 
 interface Request {
   name: string;

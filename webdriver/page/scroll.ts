@@ -1,6 +1,7 @@
+import { viewportScroller, type Point } from "./boxes";
 import { watch } from "./changes";
-import { requireRendered, viewportScroller, type Point } from "./geometry";
-import { hitTest } from "./pointer";
+import { hitTest } from "./hit";
+import { requireRendered } from "./obstacles";
 import { ancestry } from "./tree";
 
 function scrolls(element: Element): boolean {

@@ -1,8 +1,8 @@
 // The one resolver of selectors, which Go has parsed.
+import { ElementFailure } from "./answers";
 import { closestControl, describe, FIELD_ROLES, isButtonInput, labelsOf, nameOf, partOfName, roleOf } from "./aria";
 import { elementOf } from "./refs";
 import { remembered } from "./remember";
-import { Failure } from "./runtime";
 import { bestMatches, listed, squash } from "./strings";
 import { allRoots, queryAll, shadowOf } from "./tree";
 import { isVisible } from "./visibility";
@@ -20,11 +20,11 @@ export function resolve(target: Target): Element {
   const found = target.kind === "css" ? firstByCSS(target.value) : preferVisible(findAll(target));
   if (found.length === 1) return found[0];
   if (target.kind === "ref") {
-    throw new Failure("stale", "is stale: its element has left the page. Take a new snapshot");
+    throw new ElementFailure("stale", "is stale: its element has left the page. Take a new snapshot");
   }
-  if (!found.length) throw new Failure("not found", "matches nothing");
+  if (!found.length) throw new ElementFailure("not found", "matches nothing");
   const candidates = listed(found, describe, MAX_CANDIDATES_LISTED);
-  throw new Failure("ambiguous", `matches ${found.length} elements. Use the ref of one`, candidates);
+  throw new ElementFailure("ambiguous", `matches ${found.length} elements. Use the ref of one`, candidates);
 }
 
 export function findAll(target: Target): Element[] {
@@ -46,7 +46,7 @@ function checkingSyntax<T>(query: () => T): T {
   try {
     return query();
   } catch {
-    throw new Failure("invalid", 'is not valid CSS. Other forms are @e12, text=Save, label=Email and role=button[name="Save"]');
+    throw new ElementFailure("invalid", 'is not valid CSS. Other forms are @e12, text=Save, label=Email and role=button[name="Save"]');
   }
 }
 

@@ -1,7 +1,7 @@
+import { WithReferences } from "./answers";
 import { forgetChanges } from "./changes";
 import { FRAME_MARK, Outline, type Span } from "./outline";
 import { REF_START } from "./refs";
-import { WithReferences } from "./runtime";
 import { pageRoot } from "./tree";
 
 const MAX_LINES_IN_ROW = 30;

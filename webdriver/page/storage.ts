@@ -1,4 +1,4 @@
-import { Failure } from "./runtime";
+import { Failure } from "./answers";
 
 type Area = "local" | "session";
 

@@ -1,5 +1,5 @@
 // The tree as it is rendered: through slots and shadow roots, open or closed.
-import { localName, nodeType, openShadowRoot } from "./direct";
+import { localName, nodeType, openShadowRoot, parentNode } from "./direct";
 import { remembered, rememberedSearch } from "./remember";
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
@@ -75,7 +75,7 @@ const slotsByNode = remembered(
 );
 
 export function parentOf(node: Element | Text): Element | null {
-  const parent = node.parentNode;
+  const parent = parentNode(node);
   if (!parent || !isElement(parent)) return parent && isShadowRoot(parent) ? parent.host : null;
   const closed = closedRoots.get(parent);
   return (closed ? slotsByNode(closed).get(node) : node.assignedSlot) ?? parent;

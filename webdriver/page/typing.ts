@@ -1,7 +1,7 @@
 // Keeps the keys of a fill to their field. Firefox cannot be stopped once it has them, so from the first
 // that would go astray they are all swallowed. See typing.go for the other end.
+import { Failure } from "./answers";
 import { describe } from "./aria";
-import { Failure } from "./runtime";
 import { ancestry, contains, focusedElement } from "./tree";
 
 /** After a key that takes this long, Go may have given up. */

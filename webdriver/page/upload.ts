@@ -1,8 +1,8 @@
+import { ElementFailure, Failure, WithReferences } from "./answers";
 import { describe, FIELD_ROLES, roleOf } from "./aria";
 import { watch } from "./changes";
 import { announceChange } from "./fields";
-import { requireEnabled } from "./pointer";
-import { Failure, WithReferences } from "./runtime";
+import { requireEnabled } from "./obstacles";
 import { queryAll } from "./tree";
 
 /** Returns the file input that the element is, labels or holds. Otherwise only a click can tell. */
@@ -10,7 +10,7 @@ export function fileInputOf(element: Element, action: number): WithReferences<st
   const own = element instanceof HTMLLabelElement ? element.control : element;
   const inputs = own?.matches("input[type=file]") ? [own] : queryAll("input[type=file]", element);
   if (inputs.length !== 1) {
-    if (FIELD_ROLES.has(roleOf(element))) throw new Failure("invalid", "is not a file input", describe(element));
+    if (FIELD_ROLES.has(roleOf(element))) throw new ElementFailure("invalid", "is not a file input", describe(element));
     return new WithReferences("", []);
   }
   requireEnabled(inputs[0]);

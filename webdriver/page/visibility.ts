@@ -1,82 +1,122 @@
+// The one judge of whether an element can be seen, and why not. Snapshots, actions and devtools all ask it.
+import { boxesOf, containingBlocks, isBoxless, isOutOfFlow, nearestWithBox } from "./boxes";
 import { isCamouflaged } from "./camouflage";
-import { rootOf } from "./direct";
+import { css, isRendered, rootOf, styleOf } from "./direct";
 import { remembered } from "./remember";
-import { childrenOf, nearest, parentOf } from "./tree";
+import { ancestry, childrenOf, isElement, nearest, parentOf } from "./tree";
+
+/** A way in which an element is kept from sight. Those that a CSS property explains bear its name. */
+export type Hiding = "unrendered" | "visibility" | "opacity" | "filter" | "clip" | "clip-path" | "collapsed" | "off page" | "empty";
+/** A way in which text cannot be made out, though its element is visible. */
+export type Illegibility = "font-size" | "text-indent" | "content-visibility" | "color" | "camouflage";
+
+export interface Reason {
+  code: Hiding;
+  /** The element or the ancestor that is to blame. */
+  by: Element;
+}
+
+const MIN_OPACITY = 0.05;
+const EMPTY_SHAPE = /^(inset\([5-9]\d%\)|inset\(([\d.]+(px|%) )*100%[ )]|circle\(0(px|%)[ )])/;
 
 /** An element that is fading in counts as shown: it will be by the time anyone reads of it. */
-export function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {
-  return style.opacity === "0" && !element.getAnimations().some((animation) => animation.playState === "running");
+function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {
+  return Number(css(style, "opacity")) < MIN_OPACITY && !element.getAnimations().some((animation) => animation.playState === "running");
 }
 
-const nearestClippedToText = nearest((element) => getComputedStyle(element).backgroundClip === "text");
+const nearestClippedToText = nearest((element) => styleOf(element).backgroundClip === "text");
 
-/** Whether text that the element holds directly can be read, if the element itself is shown. */
-export function isLegible(element: Element, style: CSSStyleDeclaration, isBlock: boolean): boolean {
-  if (style.fontSize === "0px") return false;
-  if (isBlock && (parseFloat(style.textIndent) < -999 || style.contentVisibility === "hidden")) return false;
-  const color = style.color;
-  if (!color.startsWith("rgba") || !color.endsWith(", 0)")) return !isCamouflaged(element, style);
+/** Says why text that the element holds directly cannot be read, even if the element is shown. */
+export function whyIllegible(element: Element, style = styleOf(element)): Illegibility | undefined {
+  if (css(style, "font-size") === "0px") return "font-size";
+  if (!/^(inline|contents)$/.test(css(style, "display"))) {
+    if (parseFloat(css(style, "text-indent")) < -999) return "text-indent";
+    if (css(style, "content-visibility") === "hidden") return "content-visibility";
+  }
+  if (!/^rgba.*, 0\)$|\/ 0\)$/.test(css(style, "color"))) return isCamouflaged(element, style) ? "camouflage" : undefined;
   // Transparent letters may still show a gradient or an outline.
-  return element instanceof SVGElement || style.webkitTextStrokeWidth !== "0px" || !!nearestClippedToText(element);
+  return element instanceof SVGElement || style.webkitTextStrokeWidth !== "0px" || nearestClippedToText(element) ? undefined : "color";
 }
 
-/** Whether the element's own box keeps its content from sight: collapsed, clipped to nothing, or where no scrolling reaches. */
-export function isTuckedAway(element: Element, style: CSSStyleDeclaration): boolean {
-  const position = style.position;
-  const floating = position === "absolute" || position === "fixed";
-  const clips = style.overflow !== "visible" || style.transform.startsWith("matrix(0, 0, 0, 0,");
-  if (!floating && !clips) return false;
+/** Names the property that scales the element to a line or a point, if one does. */
+export function flatteningOf(style: CSSStyleDeclaration): "transform" | "scale" | undefined {
+  if (/^(\S+ )?0( |$)/.test(css(style, "scale"))) return "scale";
+  return /^matrix\((0, 0|[^,]+, [^,]+, 0, 0),/.test(css(style, "transform")) ? "transform" : undefined;
+}
+
+function isOutsideViewport(box: DOMRect): boolean {
+  return box.width > 0 && box.height > 0 && (box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight);
+}
+
+/** Says how the element's own box keeps its content from sight. What is opening or sliding in counts as shown. */
+function tuckingOf(element: Element, style: CSSStyleDeclaration): Hiding | undefined {
+  const floats = isOutOfFlow(style);
+  const clips = css(style, "overflow") !== "visible" || flatteningOf(style);
   // The root's overflow belongs to the viewport.
-  if (element === document.body || element === document.documentElement) return false;
+  if ((!floats && !clips) || element === document.body || element === document.documentElement) return undefined;
   const box = element.getBoundingClientRect();
-  if (clips && (box.width <= 1 || box.height <= 1)) return !element.getAnimations().length;
-  if (!floating) return false;
-  if (/^rect\((0px|1px)(, \1){3}\)$/.test(style.clip) || /^inset\((50|100)%\)$/.test(style.clipPath)) return true;
-  const placedOutside = (offset: string) => parseFloat(offset) < 0;
-  return (
-    (box.right + scrollX < 0 && (placedOutside(style.left) || placedOutside(style.marginLeft))) ||
-    (box.bottom + scrollY < 0 && placedOutside(style.top))
-  );
+  if (floats) {
+    const [top, right, bottom, left] = Array.from(css(style, "clip").matchAll(/-?[\d.]+|auto/g), ([edge]) => parseFloat(edge));
+    if (bottom <= top || right <= left) return "clip";
+  }
+  if (clips && (box.width <= 1 || box.height <= 1)) return element.getAnimations().length ? undefined : "collapsed";
+  if (!floats) return undefined;
+  const isNegative = (offset: string) => parseFloat(css(style, offset)) < 0;
+  if ((box.right + scrollX < 0 && (isNegative("left") || isNegative("margin-left"))) || (box.bottom + scrollY < 0 && isNegative("top"))) return "off page";
+  const isParked = css(style, "position") === "fixed" && isOutsideViewport(box) && containingBlocks(element).length === 1;
+  return isParked && !element.getAnimations().some((animation) => animation.playState === "running") ? "off page" : undefined;
 }
 
-/** Gives the boxes that the element, or failing that its content, takes up. */
-export function boxesOf(element: Element): DOMRect[] {
-  const hasArea = (box: DOMRect) => box.width > 0 && box.height > 0;
-  const own = [...element.getClientRects()].filter(hasArea);
-  if (own.length) return own;
-  return [...childrenOf(element)].flatMap((child) => {
-    if (child instanceof Element) return child.checkVisibility() || isBoxless(child) ? boxesOf(child) : [];
-    return linesOf(child).filter(hasArea);
+/** Says how a rendered element keeps itself and its content from sight. A walk down the tree asks this of each element. */
+export function concealment(element: Element, style = styleOf(element), display = css(style, "display")): Hiding | undefined {
+  if (display === "contents") return undefined;
+  if (isTransparent(element, style)) return "opacity";
+  if (display === "inline") return undefined;
+  if (css(style, "filter").includes("opacity(0)")) return "filter";
+  const isCutAway = EMPTY_SHAPE.test(css(style, "clip-path"));
+  return isCutAway && !element.getAnimations().length ? "clip-path" : tuckingOf(element, style);
+}
+
+/** Whether a positioned element is free of a collapsed or distant box around it, as a fixed one mostly is. */
+function breaksOut(element: Element, { code, by }: Reason): boolean {
+  if ((code !== "collapsed" && code !== "off page") || !isOutOfFlow(styleOf(element))) return false;
+  if (!containingBlocks(element).includes(by)) return true;
+  // A closed drawer may keep its handle in view.
+  const [own] = boxesOf(element);
+  return code === "off page" && styleOf(by).overflow === "visible" && !!own && !isOutsideViewport(own);
+}
+
+/** Lists the outermost elements that are visible although they are inside a concealed one. */
+export function escapees(reason: Reason, within = reason.by): Element[] {
+  if (reason.code !== "collapsed" && reason.code !== "off page") return [];
+  return [...childrenOf(within)].filter(isElement).flatMap((child) => {
+    if (!isRendered(child) && !isBoxless(child)) return [];
+    return breaksOut(child, reason) && isVisible(child) ? child : escapees(reason, child);
   });
 }
 
-/** Gives a box for each line of a node's content. */
-export function linesOf(node: Node): DOMRect[] {
-  const range = document.createRange();
-  range.selectNodeContents(node);
-  return [...range.getClientRects()];
+const nearestConcealed = nearest((element) => concealment(element) !== undefined);
+
+/** Gives each reason why a person could not see the element wherever they scrolled. */
+export function* reasonsUnseen(element: Element): Generator<Reason, undefined> {
+  if (!nearestWithBox(element)?.checkVisibility()) return void (yield { code: "unrendered", by: element });
+  if (css(styleOf(element), "visibility") !== "visible") yield { code: "visibility", by: element };
+  let isCollapsed = false;
+  for (let by = nearestConcealed(element); by; by = parentOf(by) ? nearestConcealed(parentOf(by)!) : undefined) {
+    const [reason, chain] = [{ code: concealment(by)!, by }, ancestry(element)];
+    if (chain.slice(0, chain.indexOf(by)).some((at) => breaksOut(at, reason))) continue;
+    isCollapsed ||= reason.code === "collapsed";
+    yield reason;
+  }
+  if (!isCollapsed && !boxesOf(element).length) yield { code: "empty", by: element };
 }
 
-function isBoxless(element: Element): boolean {
-  return getComputedStyle(element).display === "contents";
+export function whyInvisible(element: Element): Reason | undefined {
+  return reasonsUnseen(element).next().value;
 }
 
-/** Says how an element keeps all that is in it from sight, or "" if it does not. */
-export function concealment(element: Element, style = getComputedStyle(element)): string {
-  if (isTransparent(element, style)) return "has opacity: 0";
-  return style.display !== "inline" && style.display !== "contents" && isTuckedAway(element, style) ? "is collapsed or off the page" : "";
-}
-
-const nearestWithBox = nearest((element) => !isBoxless(element));
-const nearestConcealed = nearest((element) => concealment(element) !== "");
-
-/** Says why a person could not see the element wherever they scrolled, or "" if they could. */
-export function whyInvisible(element: Element): string {
-  if (!nearestWithBox(element)?.checkVisibility()) return "it is not rendered";
-  if (getComputedStyle(element).visibility !== "visible") return "it has visibility: hidden";
-  const concealed = nearestConcealed(element);
-  if (concealed) return `${concealed === element ? "it" : "an ancestor"} ${concealment(concealed)}`;
-  return boxesOf(element).length ? "" : "it has no size";
+export function isVisible(element: Element): boolean {
+  return !whyInvisible(element);
 }
 
 const STYLED_OVER = "input:is([type=checkbox], [type=radio], [type=file], [type=range]), select, [role=combobox]";
@@ -94,7 +134,7 @@ export function standInFor(field: Element): Element | undefined {
   if (!part) return undefined;
   const box = parentOf(part)!;
   const isAlone = part === field || (part === parentOf(field) && part.childNodes.length === 1);
-  const isInvited = invitesClick(getComputedStyle(box).cursor) && getComputedStyle(part).opacity === "0";
+  const isInvited = invitesClick(getComputedStyle(box).cursor) && concealment(part) === "opacity";
   return isInvited || (isAlone && field.matches(STYLED_OVER)) ? box : undefined;
 }
 
@@ -123,10 +163,6 @@ const fadingOutIn = remembered((root: Document | ShadowRoot) => new Set(animated
 /** What is fading out counts as gone: it will be by the time anyone reads of it. */
 export function isLeaving(element: Element): boolean {
   return fadingOutIn(rootOf(element)).has(element);
-}
-
-export function isVisible(element: Element): boolean {
-  return !whyInvisible(element);
 }
 
 const DRAWN = "img, svg, canvas, video, audio, iframe, frame, embed, object, input, select, textarea, button, hr, progress, meter";
