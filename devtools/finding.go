@@ -89,8 +89,8 @@ func (f Finding) String() string {
 func (f Finding) MarshalText() ([]byte, error) { return []byte(f.String()), nil }
 
 // FindingsSince gives all that has gone wrong in the tab since the cursor, causes
-// first, and the cursor to pass next time. It asks Firefox nothing when all is
-// well, and otherwise takes at most a second and a half.
+// first, and the cursor to pass next time. When all is well it only reads the JSON
+// that calls have got, and otherwise takes at most two seconds.
 func (r *Recorder) FindingsSince(ctx context.Context, tab *webdriver.Tab, since Cursor) ([]Finding, Cursor) {
 	return r.findingsSince(ctx, tab, since, allFindings)
 }
@@ -101,6 +101,7 @@ func (r *Recorder) BriefFindingsSince(ctx context.Context, tab *webdriver.Tab, s
 }
 
 func (r *Recorder) findingsSince(ctx context.Context, tab *webdriver.Tab, since Cursor, limit int) ([]Finding, Cursor) {
+	r.examineAnswers(ctx, tab)
 	var seen evidence
 	var now Cursor
 	r.inspect(tab, func(t *tabRecord) {
@@ -206,7 +207,7 @@ func (l *locator) requestFinding(p *problem, page currentPage) Finding {
 	switch {
 	case p.notJSON:
 		words = append(words, "is not JSON but "+cmp.Or(e.mimeType(), "untyped")+":", l.bodyStart(e))
-	case !e.wentWrong():
+	case !e.isAmiss():
 		f.Kind = SlowResponse
 		words = append(words, "slow:", e.duration(page).Round(100*time.Millisecond).String())
 		if e.end.IsZero() {
@@ -214,6 +215,12 @@ func (l *locator) requestFinding(p *problem, page currentPage) Finding {
 		}
 	case e.status() >= http.StatusInternalServerError || (e.status() >= http.StatusBadRequest && e.isCall()):
 		words = append(words, l.bodyStart(e))
+	}
+	words = append(words, r.showStart(e.remark, maxFindingText))
+	if e.wasUnauthorized() {
+		for _, unsent := range r.unsentCookies(l.ctx, l.tab, e) {
+			words = append(words, "("+r.showStart(unsent, maxFindingText)+")")
+		}
 	}
 	if p.preflight != nil {
 		words = append(words, fmt.Sprintf("(preflight %s answered %d)", p.preflight.id(), p.preflight.status()))
@@ -229,7 +236,8 @@ func (l *locator) requestFinding(p *problem, page currentPage) Finding {
 func (l *locator) bodyStart(e *exchange) string {
 	ctx, cancel := context.WithTimeout(l.ctx, symptomPatience) // the body may never end
 	defer cancel()
-	body, _ := l.recorder.collected(ctx, e, responseBody)
+	kept, _ := l.recorder.responseBody(ctx, e)
+	body := kept.Text
 	if strings.ContainsRune(body, 0) {
 		return ""
 	}

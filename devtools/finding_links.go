@@ -73,7 +73,7 @@ func (seen evidence) problems(wantMessage func(*message) bool, wantRequest func(
 		if e.isPreflight() { // the request that it was for fails too
 			continue
 		}
-		p := &problem{request: e, wanted: wantRequest(e) && (e.wentWrong() || e.isSlow(seen.page))}
+		p := &problem{request: e, wanted: wantRequest(e) && (e.isAmiss() || e.isSlow(seen.page))}
 		if preflight := preflights[e.request.URL]; preflight != nil && preflight.response != nil && e.response == nil {
 			p.preflight = preflight
 		}
@@ -132,8 +132,8 @@ func (seen evidence) link(all []*problem) {
 				p.wanted = false
 			}
 		// If another call has just gone well, the error may as well be about that one's data.
-		case lastCall(calls, m, func(e *exchange) bool { return !e.wentWrong() }) == nil:
-			p.cause = lastCall(calls, m, func(e *exchange) bool { return e.wentWrong() && e.troubled > m.step })
+		case lastCall(calls, m, func(e *exchange) bool { return !e.isAmiss() }) == nil:
+			p.cause = lastCall(calls, m, func(e *exchange) bool { return e.isAmiss() && e.troubled > m.step })
 		}
 	}
 }
@@ -173,7 +173,7 @@ func fold(all []*problem, page currentPage) (folded []*problem) {
 
 // likeness is the same for requests that went wrong in the same way.
 func (e *exchange) likeness(page currentPage) string {
-	return fmt.Sprint(page.holds(e), e.kind, e.status(), e.errorText, e.blocked)
+	return fmt.Sprint(page.holds(e), e.kind, e.status(), e.errorText, e.blocked, e.remark)
 }
 
 // foldAlike names the first few minor requests of each likeness, and has the last of them count the rest.
@@ -196,7 +196,7 @@ func foldAlike(problems []*problem, page currentPage) (folded []*problem) {
 // isMinor reports whether the problem is unlikely to be what breaks a page.
 func (p *problem) isMinor() bool {
 	if e := p.request; e != nil {
-		return slices.Contains([]string{"image", "font", "media", "other"}, e.kind) || (!e.wentWrong() && !p.notJSON)
+		return slices.Contains([]string{"image", "font", "media", "other"}, e.kind) || (!e.isAmiss() && !p.notJSON)
 	}
 	return p.message.kind == ConsoleError && !p.message.hasError
 }

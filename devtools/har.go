@@ -130,7 +130,7 @@ func harEntryOf(d RequestDetails, e *exchange) harEntry {
 	response.harShared = harShared{HTTPVersion: d.Protocol, Cookies: []Header{}, Headers: append([]Header{}, d.ResponseHeaders...), HeadersSize: -1, BodySize: -1}
 	response.Content.harBody = harBody{MimeType: cmp.Or(d.MimeType, "x-unknown"), Text: d.ResponseBody.Text, Comment: d.ResponseBody.Missing}
 	if e.response != nil {
-		response.BodySize, response.Content.Size = e.response.BodySize, e.response.Content.Size
+		response.BodySize, response.Content.Size = e.response.BodySize, max(e.response.Content.Size, int64(d.ResponseBody.Size))
 	}
 	for _, h := range d.ResponseHeaders {
 		if cookie, err := http.ParseSetCookie(h.Value); err == nil && strings.EqualFold(h.Name, "Set-Cookie") {
@@ -153,13 +153,16 @@ var uriEscaper = strings.NewReplacer("[masked]", "%5Bmasked%5D", "|", "%7C", "{"
 
 func pairsOf(list, separator string, unescape func(string) (string, error)) []Header {
 	pairs := []Header{}
+	plain := func(text string) string {
+		if unescaped, err := unescape(text); err == nil {
+			return unescaped
+		}
+		return text
+	}
 	for pair := range strings.SplitSeq(list, separator) {
 		name, value, _ := strings.Cut(pair, "=")
-		if plain, err := unescape(value); err == nil {
-			value = plain
-		}
 		if pair != "" {
-			pairs = append(pairs, Header{name, value})
+			pairs = append(pairs, Header{plain(name), plain(value)})
 		}
 	}
 	return pairs

@@ -25,9 +25,11 @@ type Request struct {
 	// Duration is in milliseconds, and counts up to now while the request is pending.
 	Duration float64 `json:"duration_ms"`
 	// Failed means that the page got no response, or was kept from using it. An HTTP error alone is not that.
-	Failed  bool   `json:"failed"`
-	Error   string `json:"error"`
-	Pending bool   `json:"pending,omitempty"`
+	Failed bool   `json:"failed"`
+	Error  string `json:"error"`
+	// FromServiceWorker means that a service worker answered it, perhaps from a cache of its own.
+	FromServiceWorker bool `json:"from_service_worker,omitempty"`
+	Pending           bool `json:"pending,omitempty"`
 }
 
 // Unsuccessful reports whether the request failed or had an HTTP error.
@@ -53,6 +55,7 @@ func (r *Recorder) summarize(e *exchange, page currentPage) Request {
 		ID: e.id(), Time: Time{e.start}, Method: e.request.Method, URL: r.showStart(e.request.URL, maxURLBytes), Type: e.kind,
 		Status: e.status(), Duration: milliseconds(e.duration(page)), Error: r.failure(e), Pending: e.end.IsZero() && page.holds(e),
 	}
+	summary.FromServiceWorker = e.fromWorker
 	summary.Failed = summary.Error != ""
 	if !summary.Failed && !summary.Pending && e.response == nil {
 		summary.Error = "cancelled"

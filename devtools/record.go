@@ -51,14 +51,17 @@ type Recorder struct {
 
 // tabRecord is the recording of one tab. The recorder's lock guards it.
 type tabRecord struct {
-	logs       eventBuffer[*message] // log, info and debug
-	complaints eventBuffer[*message] // warn and error
-	errors     eventBuffer[*message]
-	warnings   eventBuffer[*message] // Firefox's own
-	requests   eventBuffer[*exchange]
-	latestHop  map[string]*exchange // by Firefox's request id
-	initiators []initiator          // waiting for their requests
-	reports    []pageReport         // waiting for the log entries that they describe
+	logs          eventBuffer[*message] // log, info and debug
+	complaints    eventBuffer[*message] // warn and error
+	errors        eventBuffer[*message]
+	warnings      eventBuffer[*message] // Firefox's own
+	requests      eventBuffer[*exchange]
+	latestHop     map[string]*exchange // by Firefox's request id
+	initiators    []initiator          // waiting for their requests
+	workerAnswers []string             // likewise
+	unexamined    []*exchange          // answers that may hide an error
+	repeating     map[string]repetition
+	reports       []pageReport // waiting for the log entries that they describe
 
 	page          currentPage
 	errorsOnPage  int
@@ -216,6 +219,8 @@ func (t *tabRecord) recordOutput(event webdriver.Event, now Cursor) {
 			withBody(params, func(log inspector.Log) { t.recordLog(log, now) })
 		case inspector.InitiatorEvent:
 			withBody(params, func(made inspector.Initiator) { t.recordInitiator(made, now) })
+		case inspector.WorkerAnswerEvent:
+			withBody(params, t.recordWorkerAnswer)
 		case inspector.StreamMessageEvent:
 			withBody(params, func(m inspector.StreamMessage) { t.recordStreamMessage(params.Context, m) })
 		}
@@ -246,7 +251,7 @@ func (r *Recorder) announceHeaders(method string, event *bidi.NetworkEvent) {
 // beginPage dates the page from its document's response, since the parser may ask for resources before the commit is announced.
 func (t *tabRecord) beginPage(navigation string, now Cursor) {
 	t.page = currentPage{start: now, navigation: navigation}
-	t.errorsOnPage, t.symptom = 0, Finding{}
+	t.errorsOnPage, t.symptom, t.repeating = 0, Finding{}, nil
 	if document := t.lastExchange(func(e *exchange) bool { return e.navigation == navigation }); document != nil && navigation != "" {
 		t.page.start = cmp.Or(document.answered, now)
 	}

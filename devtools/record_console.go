@@ -71,7 +71,7 @@ func (t *tabRecord) recordLog(log inspector.Log, now Cursor) {
 	m.cursor, m.step = now, t.latestAsked
 	buffer := &t.logs
 	switch {
-	case m.kind == BrowserError && t.explainRequest(m.text.text, now):
+	case m.kind == BrowserError && (t.tellsOfCookie(log) || t.explainRequest(m.text.text, now)):
 		return // the request has the true reason, which the message often lacks
 	case m.kind != ConsoleError:
 		buffer, m.merged = &t.errors, m.isParseError() && t.explainScript(m.stack[0].URL, now)

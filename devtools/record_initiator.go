@@ -11,10 +11,11 @@ const maxWaitingInitiators = 256
 
 // initiator is what made a request.
 type initiator struct {
-	cursor   Cursor
-	url      string
-	stack    []Position
-	isWorker bool
+	cursor      Cursor
+	url         string
+	stack       []Position
+	isWorker    bool
+	isAnonymous bool
 }
 
 // recordInitiator keeps one for its request, which Firefox announces a moment later.
@@ -22,7 +23,7 @@ func (t *tabRecord) recordInitiator(made inspector.Initiator, now Cursor) {
 	if len(t.initiators) == maxWaitingInitiators {
 		t.initiators = t.initiators[1:]
 	}
-	t.initiators = append(t.initiators, initiator{now, made.URL, framesOf(made.Stack), made.IsWorker})
+	t.initiators = append(t.initiators, initiator{now, made.URL, framesOf(made.Stack), made.IsWorker, made.IsAnonymous})
 }
 
 func (t *tabRecord) takeInitiator(url string) (taken initiator) {
@@ -31,6 +32,19 @@ func (t *tabRecord) takeInitiator(url string) (taken initiator) {
 		t.initiators = slices.Delete(t.initiators, i, i+1)
 	}
 	return taken
+}
+
+// recordWorkerAnswer keeps the URL that a service worker has answered, until Firefox announces that answer.
+func (t *tabRecord) recordWorkerAnswer(answer inspector.WorkerAnswer) {
+	t.workerAnswers = append(t.workerAnswers[max(len(t.workerAnswers)+1-maxWaitingInitiators, 0):], answer.URL)
+}
+
+func (t *tabRecord) takeWorkerAnswer(url string) bool {
+	i := slices.IndexFunc(t.workerAnswers, func(answered string) bool { return sameResource(answered, url) })
+	if i >= 0 {
+		t.workerAnswers = slices.Delete(t.workerAnswers, i, i+1)
+	}
+	return i >= 0
 }
 
 // madeAt is the line of the page's own code that made a request, if there is one.

@@ -1,6 +1,7 @@
 package devtools
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,11 @@ type exchange struct {
 	request    bidi.RequestData
 	response   *bidi.ResponseData
 	errorText  string
+	// firstLoad is the request that brought what the cache has answered this one with.
+	firstLoad  string
+	fromWorker bool // a service worker answered it
+	// remark is what is amiss with one that succeeded.
+	remark string
 	// blocked is why Firefox kept the response from the page.
 	blocked         string
 	messages        []streamMessage
@@ -86,6 +92,9 @@ func (r *Recorder) recordNetwork(t *tabRecord, method string, event *bidi.Networ
 		e.bytes += stackBytes(e.madeBy.stack)
 		t.latestHop[event.Request.ID] = e
 		t.forget(t.requests.add(e))
+		if e.isCall() {
+			t.noteRepeat(e)
+		}
 		return
 	}
 	if e != nil && e.hop != event.RedirectCount { // a hop may end after the next has begun
@@ -98,18 +107,41 @@ func (r *Recorder) recordNetwork(t *tabRecord, method string, event *bidi.Networ
 	if method == bidi.ResponseCompleted || method == bidi.FetchError {
 		e.end, e.errorText = event.Timestamp.Time(), event.ErrorText
 	}
-	grown := 0
-	if event.Response != nil {
-		if e.response == nil {
-			e.answered, grown = r.now, headerBytes(event.Response.Headers)
-		}
-		e.response = event.Response
+	grown, isFirstAnswer := 0, e.response == nil && event.Response != nil
+	e.response = cmp.Or(event.Response, e.response)
+	if isFirstAnswer {
+		e.answered, grown = r.now, headerBytes(e.response.Headers)
+		t.noteCookies(e, r.now)
+	}
+	if method == bidi.ResponseCompleted {
+		t.noteAnswer(e)
 	}
 	if e.wentWrong() {
 		t.markTroubled(e, r.now)
 	}
 	t.grow(e, grown)
 }
+
+// noteAnswer takes a response that is complete.
+func (t *tabRecord) noteAnswer(e *exchange) {
+	if e.isCached() {
+		if e.fromWorker = t.takeWorkerAnswer(e.request.URL); !e.fromWorker {
+			e.firstLoad = t.firstLoadOf(e.request.URL)
+		}
+	}
+	if e.mayHideAnError() {
+		t.unexamined = append(t.unexamined[max(len(t.unexamined)+1-maxExamined, 0):], e)
+	}
+}
+
+// remark makes a finding of a request that did not fail.
+func (t *tabRecord) remark(e *exchange, text string, now Cursor) {
+	e.remark = cmp.Or(e.remark, strings.Clone(text[:min(len(text), maxFindingText+cutMargin)]))
+	e.troubled, t.latestTrouble = now, now
+}
+
+// isAmiss reports whether the request failed, or has a remark.
+func (e *exchange) isAmiss() bool { return e.wentWrong() || e.remark != "" }
 
 func (t *tabRecord) markTroubled(e *exchange, now Cursor) {
 	if e.troubled == 0 {

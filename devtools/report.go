@@ -3,6 +3,7 @@ package devtools
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +24,8 @@ type Report struct {
 	Slow          []Request      `json:"slow_resources"`
 	// BrowserWarnings are Firefox's own, as about quirks mode or autoplay. They need the inspector.
 	BrowserWarnings []string `json:"browser_warnings,omitempty"`
+	// ServiceWorker says what a service worker answered in the server's place, which may be stale. It needs the inspector.
+	ServiceWorker string `json:"service_worker,omitempty"`
 	// Older counts the errors, warnings and failed requests from before the time that the report covers.
 	Older Counts `json:"older,omitzero"`
 	// Dropped counts the entries that made way for newer ones.
@@ -58,6 +61,7 @@ func (r *Recorder) report(ctx context.Context, tab *webdriver.Tab, since time.Ti
 	if !r.Capturing() {
 		report.Unavailable = "capture is switched off, so nothing new is recorded"
 	}
+	r.examineAnswers(ctx, tab)
 	var seen evidence
 	var errors, complaints, warnings []message
 	coversMessage := func(m *message) bool { return m.time.After(since) && (!since.IsZero() || m.cursor >= seen.page.start) }
@@ -91,6 +95,54 @@ func (r *Recorder) report(ctx context.Context, tab *webdriver.Tab, since time.Ti
 		report.Findings = append(report.Findings, symptom)
 	}
 	report.Errors, report.ConsoleErrors = l.errorEntries(errors), l.consoleEntries(complaints)
+	report.ServiceWorker = l.workerAnswers(coversRequest)
+	if limit != allFindings {
+		report.ConsoleErrors = foldWarnings(report.ConsoleErrors)
+	}
 	report.BrowserWarnings = r.browserWarnings(warnings)
 	return report, context.Cause(ctx)
+}
+
+func (l *locator) workerAnswers(covers func(*exchange) bool) string {
+	answered, _ := l.recorder.exchanges(l.tab, func(e *exchange) bool { return e.fromWorker && covers(e) })
+	if len(answered) == 0 {
+		return ""
+	}
+	var names []string
+	for _, e := range answered[:min(len(answered), maxAlike)] {
+		names = append(names, l.recorder.showStart(ShortURL(l.pageURL, e.request.URL), maxFindingURL))
+	}
+	return fmt.Sprintf("answered %d of the requests itself, perhaps from its own cache, such as %s", len(answered), strings.Join(names, ", "))
+}
+
+// foldWarnings lets the first of some near-identical warnings stand for them all.
+func foldWarnings(entries []ConsoleEntry) []ConsoleEntry {
+	folded, alike := entries[:0], map[int]int{}
+	for _, entry := range entries {
+		recent := max(len(folded)-maxReportFindings, 0)
+		if i := slices.IndexFunc(folded[recent:], entry.resembles); i >= 0 {
+			alike[recent+i]++
+		} else {
+			folded = append(folded, entry)
+		}
+	}
+	for i, count := range alike {
+		folded[i].Text += fmt.Sprintf(" (and %d more like it)", count)
+	}
+	return folded
+}
+
+// resembles reports whether both are warnings from one line, with two words in three the same.
+func (e ConsoleEntry) resembles(other ConsoleEntry) bool {
+	if e.Level != "warn" || other.Level != "warn" || e.URL != other.URL || e.Line != other.Line {
+		return false
+	}
+	words, others := strings.Fields(e.Text), strings.Fields(other.Text)
+	same := 0
+	for i := range min(len(words), len(others)) {
+		if words[i] == others[i] {
+			same++
+		}
+	}
+	return 3*same >= 2*max(len(words), len(others))
 }

@@ -4,31 +4,15 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"mcp-server-webdriver/webdriver"
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
-// The data types of Firefox's collector.
-const (
-	requestBody  = "request"
-	responseBody = "response"
-)
-
-const maxBodyBytes = 2 << 20
-
 // Header is one HTTP header.
 type Header struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`
-}
-
-// Body is the body of a request or a response.
-type Body struct {
-	Text string
-	// Missing says why there is no text, if there was or may have been a body.
-	Missing string
 }
 
 // StreamMessage is a message on a WebSocket or an event stream.
@@ -63,6 +47,8 @@ type RequestDetails struct {
 	MadeAt Position
 	// ByWorker is set if a shared or service worker made it.
 	ByWorker bool
+	// Cookies says which cookies were rejected or not sent, and why.
+	Cookies []string
 	// Hops is the whole chain of redirects that the request is part of, if it is.
 	Hops            []Request
 	Messages        []StreamMessage
@@ -104,6 +90,7 @@ func (r *Recorder) RequestDetails(ctx context.Context, id string, tabs ...*webdr
 		l, done := r.newLocator(ctx, tab, findingsPatience)
 		defer done()
 		details.MadeAt, details.ByWorker = l.madeAt(&found[0]), found[0].madeBy.isWorker
+		details.Cookies = r.cookieRemarks(ctx, tab, &found[0])
 		details.RequestBody, details.ResponseBody = r.bodies(ctx, &found[0])
 		if hops, _ := r.exchanges(tab, func(e *exchange) bool { return e.request.ID == found[0].request.ID }); len(hops) > 1 {
 			for i := range hops {
@@ -123,7 +110,7 @@ func (r *Recorder) details(e *exchange, page currentPage) RequestDetails {
 	}
 	d.URL = r.options.Mask(e.request.URL)
 	if response := e.response; response != nil {
-		d.Protocol, d.StatusText, d.MimeType, d.FromCache = response.Protocol, response.StatusText, response.MimeType, response.FromCache
+		d.Protocol, d.StatusText, d.MimeType, d.FromCache = response.Protocol, response.StatusText, response.MimeType, response.FromCache && !e.fromWorker
 		d.ResponseHeaders = r.headers(response.Headers)
 	}
 	for _, m := range e.messages {
@@ -146,43 +133,6 @@ func (r *Recorder) headersAfter(first func(name, value string) string, headers b
 		shown[i] = Header{h.Name, r.options.MaskHeader(h.Name, first(h.Name, strings.ToValidUTF8(h.Value.String(), "\uFFFD")))}
 	}
 	return shown
-}
-
-func (r *Recorder) bodies(ctx context.Context, e *exchange) (request, response Body) {
-	if e.request.BodySize > 0 {
-		request = r.body(ctx, e, requestBody)
-	}
-	switch {
-	case e.response == nil || e.kind == "websocket":
-	case e.isRedirect(): // Firefox would give the last hop's body
-	case e.end.IsZero():
-		response.Missing = "still arriving"
-	default:
-		response = r.body(ctx, e, responseBody)
-	}
-	return request, response
-}
-
-// body leaves binary data out, since nothing could find the secrets in it.
-func (r *Recorder) body(ctx context.Context, e *exchange, dataType string) Body {
-	text, err := r.collected(ctx, e, dataType)
-	switch {
-	case err != nil:
-		return Body{Missing: "not kept: it was over 2 MB, made way for newer ones or was never read"}
-	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
-		return Body{Missing: fmt.Sprintf("binary, %d bytes", len(text))}
-	}
-	if first := firstMask(ctx, e); first != nil {
-		text = first("", text)
-	}
-	return Body{Text: r.showStart(text, maxBodyBytes)}
-}
-
-// collected asks Firefox for a body. No page's script can hold that up.
-func (r *Recorder) collected(ctx context.Context, e *exchange, dataType string) (string, error) {
-	var data struct{ Bytes bidi.BytesValue }
-	err := r.browser.Command(ctx, "network.getData", bidi.Params{"request": e.request.ID, "dataType": dataType}, &data)
-	return data.Bytes.String(), err
 }
 
 func timingsOf(t bidi.FetchTimingInfo) Timings {

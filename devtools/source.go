@@ -51,8 +51,8 @@ func (r *Recorder) readSource(ctx context.Context, e *exchange, url string, mayF
 	mapHeader := func(get func(string) string) string { return cmp.Or(get("SourceMap"), get("X-SourceMap")) }
 	// Firefox would wait for the end of a body that is still arriving.
 	if e != nil && e.response != nil && !e.end.IsZero() {
-		if text, err = r.collected(ctx, e, responseBody); err == nil && text != "" {
-			return text, mapHeader(e.response.Headers.Get), nil
+		if body, err := r.responseBody(ctx, e); err == nil && body.Text != "" {
+			return body.Text, mapHeader(e.response.Headers.Get), nil
 		}
 	}
 	if !mayFetch {
@@ -90,6 +90,7 @@ type sourceFile struct {
 	// Set before ready is closed.
 	lines     []string
 	sourceMap *sourceMap
+	namesMap  bool // even one that cannot be read
 
 	bytes int // guarded by the cache's lock
 }
@@ -141,7 +142,9 @@ func (r *Recorder) sourceFile(tab *webdriver.Tab, url string) *sourceFile {
 		f.lines = strings.Split(text, "\n")
 		bytes := len(text)
 		if e == nil || isCode { // a map in a document belongs to one of its inline scripts
-			if f.sourceMap = r.loadSourceMap(ctx, url, cmp.Or(mapURL, sourceMapComment(text))); f.sourceMap != nil {
+			mapURL = cmp.Or(mapURL, sourceMapComment(text))
+			f.namesMap = mapURL != ""
+			if f.sourceMap = r.loadSourceMap(ctx, url, mapURL); f.sourceMap != nil {
 				bytes += f.sourceMap.bytes
 			}
 		}

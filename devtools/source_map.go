@@ -10,6 +10,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"unicode/utf16"
@@ -20,14 +21,23 @@ import (
 // parsedGrowth is about how many times its text a parsed map takes.
 const parsedGrowth = 4
 
-// sourceMap is a parsed source map.
+// sourceMap is a source map. A plain one has a single section.
 type sourceMap struct {
-	consumer *sourcemap.Consumer
 	// base resolves the names of the sources.
-	base *url.URL
+	base     *url.URL
+	sections []*mapSection // in the order of their offsets
+	bytes    int
+}
+
+// mapSection is parsed when it is first needed, so that a broken one spoils no other.
+type mapSection struct {
+	Offset struct{ Line, Column int }
+	Map    json.RawMessage
+
+	parsing  sync.Once
+	consumer *sourcemap.Consumer // nil if it cannot be read
 	// ignored are the ends of the names of the sources that the map calls libraries.
 	ignored []string
-	bytes   int
 	lines   sync.Map // source → []string
 }
 
@@ -77,52 +87,79 @@ func decodeDataURL(reference string) ([]byte, error) {
 }
 
 func parseSourceMap(base *url.URL, data []byte) *sourceMap {
-	defer func() { _ = recover() }() // the library trusts the shape of a map
 	// A map may open with a byte order mark, or a line that keeps it from being run as a script.
 	data = data[max(bytes.IndexByte(data, '{'), 0):]
-	consumer, err := sourcemap.Parse("", data)
-	if err != nil {
-		return nil
+	var index struct{ Sections []*mapSection }
+	if bytes.Contains(data, []byte(`"sections"`)) {
+		_ = json.Unmarshal(data, &index)
 	}
-	m := &sourceMap{consumer: consumer, base: base, bytes: parsedGrowth * len(data)}
+	if index.Sections = slices.DeleteFunc(index.Sections, func(s *mapSection) bool { return s == nil }); len(index.Sections) == 0 {
+		index.Sections = []*mapSection{{Map: data}}
+		index.Sections[0].parsing.Do(index.Sections[0].parse) // now, in the background
+	}
+	return &sourceMap{base: base, sections: index.Sections, bytes: parsedGrowth * len(data)}
+}
+
+func (s *mapSection) parse() {
+	defer func() { s.Map, _ = nil, recover() }() // the library trusts the shape of a map
+	s.consumer, _ = sourcemap.Parse("", s.Map)
 	var listed struct {
 		Sources    []string
 		IgnoreList []int
+		Older      []int `json:"x_google_ignoreList"`
 	}
-	if bytes.Contains(data, []byte(`"ignoreList"`)) && json.Unmarshal(data, &listed) == nil {
-		for _, i := range listed.IgnoreList {
-			m.ignored = append(m.ignored, path.Clean("/"+listed.Sources[i]))
+	if bytes.Contains(s.Map, []byte(`ignoreList"`)) && json.Unmarshal(s.Map, &listed) == nil {
+		for _, i := range append(listed.IgnoreList, listed.Older...) {
+			s.ignored = append(s.ignored, path.Clean("/"+listed.Sources[i]))
 		}
 	}
-	return m
 }
 
 // lookup gives the original of a position, with the name that stands there as its Function.
 func (m *sourceMap) lookup(line, column int) (p Position, ok bool) {
-	defer func() { _ = recover() }()        // the library trusts the indexes in a map
-	if m.lastOn(line) == m.lastOn(line-1) { // the library would answer for an unmapped line with the line before
+	column = max(column-1, 0)
+	after := sort.Search(len(m.sections), func(i int) bool {
+		start := m.sections[i].Offset
+		return start.Line >= line || (start.Line == line-1 && start.Column > column)
+	})
+	if after == 0 {
 		return Position{}, false
 	}
-	source, name, line, column, ok := m.consumer.Source(line, max(column-1, 0))
+	s := m.sections[after-1]
+	if line -= s.Offset.Line; line == 1 {
+		column -= s.Offset.Column
+	}
+	if p, ok = s.lookup(line, column); ok {
+		if resolved, err := m.base.Parse(p.URL); err == nil {
+			p.URL = resolved.String()
+		}
+	}
+	return p, ok
+}
+
+func (s *mapSection) lookup(line, column int) (p Position, ok bool) {
+	defer func() { _ = recover() }() // the library trusts the indexes in a map
+	s.parsing.Do(s.parse)
+	// The library would answer for an unmapped line with the line before.
+	if s.consumer == nil || s.lastOn(line) == s.lastOn(line-1) {
+		return Position{}, false
+	}
+	source, name, line, column, ok := s.consumer.Source(line, column)
 	if !ok || source == "" {
 		return Position{}, false
 	}
-	p = Position{URL: source, Line: line, Column: column + 1, Function: name}
-	if resolved, err := m.base.Parse(source); err == nil {
-		p.URL = resolved.String()
-	}
-	lines, known := m.lines.Load(source)
+	lines, known := s.lines.Load(source)
 	if !known {
-		lines = strings.Split(m.consumer.SourceContent(source), "\n")
-		m.lines.Store(source, lines)
+		lines = strings.Split(s.consumer.SourceContent(source), "\n")
+		s.lines.Store(source, lines)
 	}
-	p.Text = lineAt(lines.([]string), line)
-	p.library = slices.ContainsFunc(m.ignored, func(end string) bool { return strings.HasSuffix(path.Clean("/"+source), end) })
+	p = Position{URL: source, Line: line, Column: column + 1, Function: name, Text: lineAt(lines.([]string), line)}
+	p.library = slices.ContainsFunc(s.ignored, func(end string) bool { return strings.HasSuffix(path.Clean("/"+source), end) })
 	return p, true
 }
 
-func (m *sourceMap) lastOn(line int) (p Position) {
-	p.URL, _, p.Line, p.Column, _ = m.consumer.Source(line, math.MaxInt32)
+func (s *mapSection) lastOn(line int) (p Position) {
+	p.URL, _, p.Line, p.Column, _ = s.consumer.Source(line, math.MaxInt32)
 	return p
 }
 

@@ -28,13 +28,23 @@ type Position struct {
 	Function string `json:"function,omitempty"`
 	// Text is the line, where it is known and short.
 	Text string `json:"text,omitempty"`
+	// Unmapped marks a place in generated code that its source map could not be followed from.
+	Unmapped bool `json:"unmapped,omitempty"`
 
 	library bool
 }
 
 // String gives "function url:line".
 func (p Position) String() string {
-	return strings.TrimSpace(fmt.Sprintf("%s %s:%d", p.Function, p.URL, p.Line))
+	return p.place("")
+}
+
+func (p Position) place(column string) string {
+	text := strings.TrimSpace(fmt.Sprintf("%s %s:%d%s", p.Function, p.URL, p.Line, column))
+	if p.Unmapped {
+		text += " (unmapped)"
+	}
+	return text
 }
 
 // Relative shortens the position's URL as [ShortURL] does.
@@ -102,8 +112,10 @@ func (l *locator) original(p Position) Position {
 		return found
 	}
 	found = p
-	if f := l.file(p.URL); f != nil {
-		found.Text = lineAt(f.lines, p.Line)
+	if f := l.file(p.URL); f == nil {
+		found.Unmapped = l.ctx.Err() != nil // there was no time to find out
+	} else {
+		found.Text, found.Unmapped = lineAt(f.lines, p.Line), f.namesMap
 		if f.sourceMap != nil {
 			if mapped, ok := f.sourceMap.lookup(p.Line, p.Column); ok {
 				found = mapped
@@ -150,7 +162,7 @@ func (l *locator) trace(stack []Position) string {
 			lines[len(lines)-1] = fmt.Sprintf("… %d library frames", folded)
 			continue
 		}
-		lines = append(lines, fmt.Sprintf("at %s:%d", p.Relative(l.pageURL), p.Column))
+		lines = append(lines, "at "+p.Relative(l.pageURL).place(fmt.Sprint(":", p.Column)))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -76,7 +76,7 @@ func TestFirefoxsOwnWarnings(t *testing.T) {
 	})
 	s.ok("browser_open", args{"url": site.URL})
 	eventually(t, "the sound was held back", func() bool { return strings.Contains(s.ok("devtools_report", nil).text, "Autoplay is only allowed") })
-	s.ok("devtools_report", nil).has(`"findings":["Cookie big is invalid because its size is too big`, `"browser_warnings":["This page is in Quirks Mode`, "sandbox attribute")
+	s.ok("devtools_report", nil).has(`cookie big was rejected: it is over 4096 bytes`, `"browser_warnings":["This page is in Quirks Mode`, "sandbox attribute")
 	s.ok("browser_navigate", args{"url": "/healthy"})
 	s.ok("devtools_report", nil).has(`"findings":[]`).lacks("browser_warnings")
 }

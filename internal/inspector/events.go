@@ -6,6 +6,7 @@ import "mcp-server-webdriver/webdriver/bidi"
 const (
 	LogEvent           = module + "log"
 	InitiatorEvent     = module + "initiator"
+	WorkerAnswerEvent  = module + "workerAnswer"
 	StreamMessageEvent = module + "stream"
 )
 
@@ -54,7 +55,12 @@ type Initiator struct {
 	Stack []Frame
 	// IsWorker is set for a shared or service worker, whose stack is unknown.
 	IsWorker bool
+	// IsAnonymous is set for a request that neither sends nor stores cookies.
+	IsAnonymous bool
 }
+
+// WorkerAnswer tells that a service worker answers a request.
+type WorkerAnswer struct{ URL string }
 
 // Excerpt is the start of a text.
 type Excerpt struct {

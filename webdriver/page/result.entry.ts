@@ -1,7 +1,8 @@
 // Runs in the page's own realm, to turn what a user's script returned into JSON.
 
 function plain(value: unknown): unknown {
-  if (typeof value === "bigint") return String(value);
+  // JSON would make null of NaN and the infinities.
+  if (typeof value === "bigint" || (typeof value === "number" && !Number.isFinite(value))) return String(value);
   if (value instanceof Error) return `${value.name}: ${value.message}`;
   if (value instanceof Element) return (value.cloneNode() as Element).outerHTML.replace(/<\/[^<]+>$/, "");
   if (value instanceof Node) return value.nodeValue ?? value.nodeName;

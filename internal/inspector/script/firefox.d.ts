@@ -67,10 +67,12 @@ interface Supports {
 
 interface Channel {
   readonly channelId: number;
+  readonly loadFlags: number;
   readonly URI: { spec: string };
   readonly loadInfo: {
     readonly innerWindowID: number;
     readonly browsingContextID: number;
+    readonly browsingContext: BrowsingContext | null;
     associatedBrowsingContextID: number;
     readonly internalContentPolicyType: number;
     readonly loadingPrincipal: Principal | null;
@@ -81,6 +83,7 @@ interface Channel {
 
 /** The members of Ci. */
 interface Interfaces {
+  nsIRequest: { LOAD_ANONYMOUS: number };
   nsIHttpChannel: InterfaceId<Channel>;
   nsISupportsPRUint64: InterfaceId<{ data: number }>;
 }

@@ -16,13 +16,13 @@ declare const Components: { stack: CallFrame };
 
 export function hearInitiators(): void {
   observe<Supports>("http-on-opening-request", (request) => {
-    const { loadInfo, URI } = request.QueryInterface(Ci.nsIHttpChannel);
+    const { loadInfo, loadFlags, URI } = request.QueryInterface(Ci.nsIHttpChannel);
     if (!isWatched(loadInfo.innerWindowID)) return;
     const stack: Frame[] = [];
     const own = Components.stack.filename;
     for (let at = Components.stack.caller; at && stack.length < MAX_FRAMES; at = at.caller ?? at.asyncCaller) {
       if (at.filename !== own) stack.push(frameAt(at.filename, at.lineNumber, at.columnNumber, at.name));
     }
-    if (stack.length) report(loadInfo.innerWindowID, "initiator", { url: URI.spec, stack });
+    if (stack.length) report(loadInfo.innerWindowID, "initiator", { url: URI.spec, stack, isAnonymous: !!(loadFlags & Ci.nsIRequest.LOAD_ANONYMOUS) });
   });
 }

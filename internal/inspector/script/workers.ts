@@ -12,10 +12,12 @@ declare global {
 
 const { TabManager } = ChromeUtils.importESModule("chrome://remote/content/shared/TabManager.sys.mjs", { global: "shared" });
 
+const isInScope = (tab: number) => scope.capturing && (!scope.tabs || scope.tabs.includes(tab));
+
 /** Gives the first frame of that origin and session in each watched tab that has one. */
 function framesOf({ originNoSuffix, userContextId, privateBrowsingId }: Owner): BrowsingContext[] {
   return TabManager.getBrowsers().flatMap(({ browsingContext: tab }) => {
-    if (!tab || !scope.capturing || (scope.tabs && !scope.tabs.includes(tab.browserId))) return [];
+    if (!tab || !isInScope(tab.browserId)) return [];
     const frame = tab.getAllBrowsingContextsInSubtree().find(({ currentWindowGlobal }) => {
       const owner = currentWindowGlobal?.documentPrincipal;
       return owner?.originNoSuffix === originNoSuffix && owner.userContextId === userContextId && owner.privateBrowsingId === privateBrowsingId;
@@ -27,6 +29,11 @@ function framesOf({ originNoSuffix, userContextId, privateBrowsingId }: Owner): 
 export function relayWorkers(): void {
   receive<WorkerReport>(Services.ppmm, WORKER_REPORT, ({ owner, event, body }) => {
     for (const frame of framesOf(owner)) emit({ context: frame.id, tab: frame.browserId }, event, body);
+  });
+  // To BiDi, such an answer looks like one from the cache.
+  observe<Supports>("service-worker-synthesized-response", (request) => {
+    const { loadInfo: { browsingContext: frame }, URI } = request.QueryInterface(Ci.nsIHttpChannel);
+    if (frame && isInScope(frame.browserId)) emit({ context: frame.id, tab: frame.browserId }, "workerAnswer", { url: URI.spec });
   });
   // BiDi reports, and holds for the policy, only the requests that have a frame.
   observe<Supports>("http-on-opening-request", (request) => {

@@ -1,0 +1,117 @@
+//go:build integration
+
+package tests
+
+import (
+	"fmt"
+	"net/http"
+	"strings"
+	"sync/atomic"
+	"testing"
+)
+
+func TestAnErrorInsideA200IsAFinding(t *testing.T) {
+	t.Parallel()
+	s := browse(t, serve(t, pages{
+		"/":        `<!doctype html><button onclick="fetch('/fine'); fetch('/graphql', {method: 'POST', body: '{}'}).then(r => r.json()).then(r => r.data.me)">Load</button>`,
+		"/fine":    respond(200, "application/json", `{"data":{"me":1},"errors":[]}`),
+		"/graphql": respond(200, "application/json", `{"errors":[{"message":"Cannot query field nickname"}],"data":null}`),
+	}).URL)
+	s.click("button").has("POST /graphql 200", "has an error in its body: Cannot query field nickname").lacks("/fine 200")
+	s.ok("devtools_report", nil).has("Cannot query field nickname", `"failed_resources":[]`)
+}
+
+func TestALoopOfRequestsIsAFinding(t *testing.T) {
+	s := browse(t, serve(t, pages{"/cart": "[]", "/": "<!doctype html><p>Cart</p><script>\nfunction render(n) { fetch('/cart').then(() => n && render(n - 1)) }</script>"}).URL)
+	s.script("render(10)")
+	s.ok("devtools_report", nil).has(`"findings":[]`)
+	s.script("for (let i = 0; i < 30; i++) render(1)")
+	r := s.reportWhen(func(r report) bool { return len(r.Findings) > 0 })
+	if len(r.Findings) != 1 || !strings.Contains(r.Findings[0], "is in a loop") || !strings.HasSuffix(r.Findings[0], "at render /:2") {
+		t.Errorf("the findings are %q", r.Findings)
+	}
+}
+
+func TestARejectedCookieIsAFindingAlsoOnARedirect(t *testing.T) {
+	t.Parallel()
+	s := browse(t, serve(t, pages{
+		"/":      `<!doctype html><form method=post action=/login><button>Sign in</button></form><a href=/none>Again</a>`,
+		"/login": respond(303, "text/html", "", "Location", "/", "Set-Cookie", "sid=abcdef123456; Domain=shop.test"),
+		"/none":  respond(200, "text/html", "<!doctype html><p>Hi", "Set-Cookie", "sid=abcdef123456; SameSite=None"),
+	}).URL)
+	s.click("button").has("POST /login 303", "cookie sid was rejected: Domain=shop.test is invalid for 127.0.0.1").lacks("abcdef", "earlier page")
+	s.ok("devtools_report", nil).has("cookie sid was rejected")
+	s.click("a").has("cookie sid was rejected: SameSite=None needs Secure")
+	s.expect("document.cookie", `""`)
+	if r := decoded[report](s.ok("devtools_report", nil)); len(r.Findings) != 1 {
+		t.Errorf("the findings are %q", r.Findings)
+	}
+}
+
+func TestAnUnauthorizedCallSaysWhyItHadNoCookie(t *testing.T) {
+	t.Parallel()
+	api := serve(t, pages{
+		"/login": respond(200, "text/plain", "", "Access-Control-Allow-Origin", "*", "Set-Cookie", "sid=abcdef123456"),
+		"/me":    respond(401, "text/plain", "", "Access-Control-Allow-Origin", "*"),
+	})
+	s := browse(t, serve(t, pages{
+		"/": fmt.Sprintf(`<!doctype html><button onclick="fetch('%s/login', {method: 'POST'}).then(() => fetch('%[1]s/me'))">Other</button>
+			<button onclick="fetch('/auth/login').then(() => fetch('/orders'))">Own</button>`, api.URL),
+		"/auth/login": respond(200, "text/plain", "", "Set-Cookie", "own=abcdef123456"),
+		"/orders":     respond(401, "text/plain", ""),
+	}).URL)
+	s.click("text=Other").has("/me 401", "cookie sid of r", `was not stored: the request was made without credentials`)
+	s.click("text=Own").has("/orders 401", "cookie own was not sent: its Path is /auth")
+}
+
+func TestAnAnswerFromAServiceWorkerSaysSo(t *testing.T) {
+	t.Parallel()
+	s := browse(t, serve(t, pages{
+		"/":       `<!doctype html><p>App</p><script src=/app.js></script><script>navigator.serviceWorker.register("/sw.js")</script>`,
+		"/app.js": `document.title = "new"`,
+		"/sw.js":  `onfetch = e => e.request.url.endsWith("/app.js") && e.respondWith(new Response('document.title = "old"', {headers: {"Content-Type": "text/javascript"}}))`,
+	}).URL)
+	s.script("await navigator.serviceWorker.ready")
+	s.ok("devtools_report", nil).lacks("service_worker")
+	s.ok("devtools_clear", nil)
+	s.ok("browser_refresh", nil).has(`"old"`)
+	s.ok("devtools_report", nil).has(`"findings":[]`, `"service_worker":"answered 1 of the requests itself`, "such as /app.js")
+	s.request("/app.js").lacks("from the cache")
+}
+
+func TestBodiesFromTheCacheAndInOtherCharsets(t *testing.T) {
+	t.Parallel()
+	var revalidated atomic.Int64
+	s := browse(t, serve(t, pages{
+		"/":      `<!doctype html><link rel=stylesheet href=/a.css><p>Tea</p><script>fetch("/stock?sort%5Bby%5D=name")</script><script src=/app.js></script>`,
+		"/a.css": respond(200, "text/css", "p{color:red}", "Cache-Control", "max-age=600"),
+		"/stock": respond(500, "text/plain; charset=shift_jis", "\x8d\xdd\x8c\xc9\x82\xaa\x82\xa0\x82\xe8\x82\xdc\x82\xb9\x82\xf1"),
+		"/app.js": func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("If-None-Match") != "" {
+				revalidated.Add(1)
+				w.WriteHeader(http.StatusNotModified)
+				return
+			}
+			respond(200, "text/javascript", "\nboom();", "ETag", `"1"`, "Cache-Control", "no-cache")(w, r)
+		},
+	}).URL)
+	for range 6 {
+		s.ok("browser_navigate", args{"url": "/"}).has("500 r", "在庫がありません", "at /app.js:2\n  > boom();")
+	}
+	for _, entry := range s.entries("devtools_network_all", args{"resource_type": "stylesheet"}) {
+		s.ok("devtools_request", args{"id": entry.ID}).has("p{color:red}")
+	}
+	if revalidated.Load() == 0 {
+		t.Error("the script never came as a 304")
+	}
+	s.expect("[NaN, -Infinity, null]", `["NaN","-Infinity",null]`)
+}
+
+func TestNearIdenticalWarningsAreFolded(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, "<h1>Fine</h1><script>const warn = text => console.warn(text); warn('Old API');"+
+		"for (let i = 0; i < 225; i++) warn(`Plugin p${i} (with 0 dependants) took ${5000 + i}ms to activate.`)</script>")
+	if answer := s.ok("devtools_report", nil).has("Old API", "(and 224 more like it)"); len(answer.text) > 1000 {
+		t.Errorf("the report has %d bytes", len(answer.text))
+	}
+}
