@@ -111,3 +111,9 @@ func TestReportOnAPageThatFreezes(t *testing.T) {
 	site := serve(t, pages{"/": "<p>Text<script>setTimeout(() => { for (;;); }, 500)</script>"})
 	runReport(t, 1, site.URL, "--wait", "2s").has(site.URL, "The page is frozen")
 }
+
+func TestReportCountsTheFindingsThatItLeavesOut(t *testing.T) {
+	t.Parallel()
+	site := serve(t, pages{"/": `<p>Text<script>for (const a of "abcde") for (const b of "abcdefghi") console.error("broken " + a + b)</script>`})
+	runReport(t, 1, site.URL).has("and 15 more problems", "45 findings")
+}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"mcp-server-webdriver/internal/host"
 	"mcp-server-webdriver/internal/report"
 	"mcp-server-webdriver/internal/toolkit"
 )
@@ -29,9 +27,7 @@ type reportFlags struct {
 	browser browserFlags
 	// browserSet has the flags that variables stand in for, as they do for the server.
 	browserSet *pflag.FlagSet
-	json       bool
-	screenshot string
-	wait       duration
+	options    report.Options
 }
 
 func reportCommand() *cobra.Command {
@@ -43,10 +39,10 @@ func reportCommand() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args[0], cmd.OutOrStdout()) },
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&c.json, "json", false, "print the whole report as JSON")
-	flags.StringVar(&c.screenshot, "screenshot", "", "also write a PNG of the page to this `file`")
-	c.wait = duration(defaultWait)
-	flags.Var(&c.wait, "wait", "go on watching for this `time` after the page has loaded")
+	flags.BoolVar(&c.options.JSON, "json", false, "print the whole report as JSON")
+	flags.StringVar(&c.options.Screenshot, "screenshot", "", "also write a PNG of the page to this `file`")
+	c.options.Linger = defaultWait
+	flags.Var((*duration)(&c.options.Linger), "wait", "go on watching for this `time` after the page has loaded")
 	c.browserSet = c.browser.add(cmd)
 	return cmd
 }
@@ -58,50 +54,15 @@ func (c *reportFlags) run(ctx context.Context, page string, stdout io.Writer) er
 	if err := errors.Join(environmentErr, settingsErr, timeoutErr); err != nil {
 		return usageError{err}
 	}
-	target := report.Target{URL: page, Timeout: timeout, Linger: time.Duration(c.wait), Screenshot: c.screenshot != ""}
-	if isLocalPath(page) {
-		site, err := serveLocally(page)
-		if err != nil {
-			return couldNotRun(err)
-		}
-		defer site.close()
-		target.URL = site.page.String()
-		site.admitTo(&settings.Policy)
-	}
-	h, err := host.New(settings)
-	if err != nil {
+	c.options.Page, c.options.Timeout = page, timeout
+	switch isBroken, err := report.Run(ctx, settings, c.options, stdout); {
+	case errors.As(err, new(report.SettingsError)):
 		return usageError{err}
-	}
-	// Last, since the first closing ever also prepares a profile for quicker starts.
-	defer h.Close()
-	return c.report(ctx, h, target, stdout)
-}
-
-func (c *reportFlags) report(ctx context.Context, h *host.Host, target report.Target, stdout io.Writer) error {
-	d, err := report.Diagnose(ctx, h, target)
-	if err != nil {
-		return couldNotRun(cmp.Or(context.Cause(ctx), err)) // Ctrl-C is no timeout
-	}
-	if c.json {
-		err = printJSON(stdout, d.JSON)
-	} else {
-		_, err = io.WriteString(stdout, paletteFor(stdout).diagnosis(d))
-	}
-	if d.Screenshot != nil {
-		d.ScreenshotErr = os.WriteFile(c.screenshot, d.Screenshot, 0o666)
-	}
-	switch {
 	case err != nil:
-		return couldNotRun(err)
-	case d.ScreenshotErr != nil:
-		return couldNotRun(fmt.Errorf("--screenshot: %w", d.ScreenshotErr))
-	case len(d.Findings) > 0:
+		fmt.Fprintf(os.Stderr, "%s: %v\n", toolkit.Name, err)
+		return exitCouldNotRun
+	case isBroken:
 		return exitFindings
 	}
 	return nil
-}
-
-func couldNotRun(err error) error {
-	fmt.Fprintf(os.Stderr, "%s: %s\n", toolkit.Name, inert(err.Error()))
-	return exitCouldNotRun
 }

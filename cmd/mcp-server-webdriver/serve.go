@@ -12,6 +12,7 @@ import (
 
 	"mcp-server-webdriver/internal/host"
 	"mcp-server-webdriver/internal/httpserve"
+	"mcp-server-webdriver/internal/stdio"
 	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/tools"
 )
@@ -97,7 +98,7 @@ func (c *serveFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	// The SDK waits for calls under way, which closing the browser ends.
 	defer context.AfterFunc(ctx, h.Close)()
-	if err := server.Run(ctx, stdioTransport(server)); ctx.Err() == nil && !errors.Is(err, io.EOF) {
+	if err := server.Run(ctx, stdio.Transport(server)); ctx.Err() == nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	return nil

@@ -1,4 +1,3 @@
-// Package report diagnoses one page for a person, outside MCP.
 package report
 
 import (
@@ -14,45 +13,29 @@ import (
 	"mcp-server-webdriver/webdriver"
 )
 
-// Target says which page to diagnose, and how.
-type Target struct {
-	URL string
-	// Timeout bounds the loading, and then the examination.
-	Timeout time.Duration
-	// Linger is how long to go on watching once the page has loaded.
-	Linger     time.Duration
-	Screenshot bool
+// A diagnosis has text that is masked, but comes from the page.
+type diagnosis struct {
+	// page has the final URL, the status and the title.
+	page     string
+	findings []maskedFinding
+	// total includes the findings that the list leaves out.
+	total int
+	// notices tell of dialogs, pop-ups and refusals.
+	notices  []string
+	requests int
+	// json is the whole report, as devtools_report gives it, with the page's URL, title and status.
+	json []byte
+	// screenshot is a PNG of the whole page, unless screenshotErr says why there is none.
+	screenshot    []byte
+	screenshotErr error
 }
 
-// Diagnosis is what Diagnose found. Its text is masked, but comes from the page.
-type Diagnosis struct {
-	// Page has the final URL, the status and the title.
-	Page     string
-	Findings []DiagnosedFinding
-	// Notices tell of dialogs, pop-ups and refusals.
-	Notices  []string
-	Requests int
-	// JSON is the whole report, as devtools_report gives it, with the page's URL, title and status.
-	JSON []byte
-	// Screenshot is a PNG of the whole page, unless ScreenshotErr says why there is none.
-	Screenshot    []byte
-	ScreenshotErr error
+type maskedFinding struct {
+	kind devtools.FindingKind
+	text string
 }
 
-// DiagnosedFinding is a finding as masked text.
-type DiagnosedFinding struct {
-	Kind devtools.FindingKind
-	Text string
-}
-
-// Diagnose loads a page and reports on it, for a person rather than an MCP client.
-func Diagnose(ctx context.Context, h *host.Host, target Target) (Diagnosis, error) {
-	d, err := diagnose(ctx, h, target)
-	d.ScreenshotErr = maskedError(h, d.ScreenshotErr)
-	return d, maskedError(h, err)
-}
-
-func maskedError(h *host.Host, err error) error {
+func shownError(h *host.Host, err error) error {
 	if err == nil {
 		return nil
 	}
@@ -60,15 +43,15 @@ func maskedError(h *host.Host, err error) error {
 	if errors.Is(err, webdriver.ErrCertificate) {
 		text += "\n--accept-insecure-certs allows it."
 	}
-	return errors.New(text)
+	return errors.New(inert(text))
 }
 
-func diagnose(ctx context.Context, h *host.Host, target Target) (d Diagnosis, err error) {
+func (o Options) diagnose(ctx context.Context, h *host.Host) (d diagnosis, err error) {
 	// A bad or refused address needs no browser.
-	if target.URL, err = webdriver.ResolveURL(target.URL, ""); err != nil {
+	if o.Page, err = webdriver.ResolveURL(o.Page, ""); err != nil {
 		return d, err
 	}
-	if err := h.Policy.CheckURL(ctx, target.URL); err != nil {
+	if err := h.Policy.CheckURL(ctx, o.Page); err != nil {
 		return d, err
 	}
 	in, err := h.Start(ctx, h.Settings.Firefox.Headed)
@@ -76,13 +59,13 @@ func diagnose(ctx context.Context, h *host.Host, target Target) (d Diagnosis, er
 		return d, err
 	}
 	tab := in.Browser.Tabs()[0]
-	outcome, err := target.load(ctx, tab)
+	outcome, err := o.load(ctx, tab)
 	fatal := fatalFinding(err)
 	if err != nil && fatal == nil {
 		return d, err
 	}
-	outcome.URL = cmp.Or(outcome.URL, target.URL)
-	ctx, cancel := target.bounded(ctx)
+	outcome.URL = cmp.Or(outcome.URL, o.Page)
+	ctx, cancel := o.bounded(ctx)
 	defer cancel()
 	// From any time, so that errors count also on a page that moved on to another.
 	report, err := in.Recorder.BriefReport(ctx, tab, time.Unix(0, 0))
@@ -90,36 +73,39 @@ func diagnose(ctx context.Context, h *host.Host, target Target) (d Diagnosis, er
 		return d, err
 	}
 	report.Findings = append(fatal, report.Findings...)
-	d.Page, d.Requests = h.Masker.Text(reply.LocationLine(outcome)), in.Recorder.Counts(tab).Requests
+	d.page, d.requests = h.Masker.Text(reply.LocationLine(outcome)), in.Recorder.Counts(tab).Requests
 	for _, finding := range report.Findings {
-		d.Findings = append(d.Findings, DiagnosedFinding{finding.Kind, h.Masker.Text(finding.String())})
+		d.findings = append(d.findings, maskedFinding{finding.Kind, h.Masker.Text(finding.String())})
+		if d.total++; finding.Kind == devtools.MoreFindings {
+			d.total += finding.Count - 1
+		}
 	}
 	for _, notice := range tab.TakeNotices() {
-		d.Notices = append(d.Notices, reply.Clip(h.Masker.Text(notice.String()), reply.MaxLineChars))
+		d.notices = append(d.notices, reply.Clip(h.Masker.Text(notice.String()), reply.MaxLineChars))
 	}
 	encoded, err := reply.EncodeJSON(struct {
 		webdriver.Location
 		Status  int      `json:"status"`
 		Notices []string `json:"notices,omitempty"`
 		devtools.Report
-	}{outcome.Location, outcome.Status, d.Notices, report})
-	d.JSON = []byte(h.Masker.Text(string(encoded)))
-	if target.Screenshot {
-		d.Screenshot, d.ScreenshotErr = wholePage(ctx, tab)
+	}{outcome.Location, outcome.Status, d.notices, report})
+	d.json = []byte(h.Masker.Text(string(encoded)))
+	if o.Screenshot != "" {
+		d.screenshot, d.screenshotErr = wholePage(ctx, tab)
 	}
 	return d, err
 }
 
-func (target Target) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
-	late := &webdriver.Error{Kind: webdriver.ErrTimeout, Message: fmt.Sprintf("Timeout after %s (WEBDRIVER_COMMAND_TIMEOUT)", target.Timeout)}
-	return context.WithTimeoutCause(ctx, target.Timeout, late)
+func (o Options) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
+	late := &webdriver.Error{Kind: webdriver.ErrTimeout, Message: fmt.Sprintf("Timeout after %s (WEBDRIVER_COMMAND_TIMEOUT)", o.Timeout)}
+	return context.WithTimeoutCause(ctx, o.Timeout, late)
 }
 
-func (target Target) load(ctx context.Context, tab *webdriver.Tab) (webdriver.Outcome, error) {
+func (o Options) load(ctx context.Context, tab *webdriver.Tab) (webdriver.Outcome, error) {
 	tab.DismissDialogs(true)
-	loading, cancel := target.bounded(ctx)
+	loading, cancel := o.bounded(ctx)
 	defer cancel()
-	outcome, err := tab.Navigate(loading, target.URL)
+	outcome, err := tab.Navigate(loading, o.Page)
 	if err != nil {
 		return outcome, err
 	}
@@ -127,7 +113,7 @@ func (target Target) load(ctx context.Context, tab *webdriver.Tab) (webdriver.Ou
 		return outcome, reply.Problemf("There is no page to diagnose: the answer (HTTP %d) was a download or had no content", outcome.Status)
 	}
 	select {
-	case <-time.After(target.Linger):
+	case <-time.After(o.Linger):
 	case <-ctx.Done():
 		return outcome, context.Cause(ctx)
 	}

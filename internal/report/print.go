@@ -1,4 +1,4 @@
-package main
+package report
 
 import (
 	"bytes"
@@ -12,7 +12,6 @@ import (
 	"golang.org/x/term"
 
 	"mcp-server-webdriver/devtools"
-	"mcp-server-webdriver/internal/report"
 )
 
 func printJSON(w io.Writer, compact []byte) error {
@@ -61,7 +60,7 @@ func (p palette) paint(style, text string) string {
 	return text
 }
 
-func (p palette) diagnosis(d report.Diagnosis) string {
+func (p palette) diagnosis(d diagnosis) string {
 	const labelWidth = 10
 	var body []string
 	entry := func(style, label, text string) {
@@ -71,24 +70,24 @@ func (p palette) diagnosis(d report.Diagnosis) string {
 			body = append(body, strings.Repeat(" ", labelWidth+3)+p.paint(faint, strings.TrimSpace(line)))
 		}
 	}
-	for _, finding := range d.Findings {
+	for _, finding := range d.findings {
 		style := red
-		if finding.Kind == devtools.SlowResponse || finding.Kind == devtools.MoreFindings {
+		if finding.kind == devtools.SlowResponse || finding.kind == devtools.MoreFindings {
 			style = yellow
 		}
-		entry(style, string(finding.Kind), finding.Text)
+		entry(style, string(finding.kind), finding.text)
 	}
-	for _, notice := range d.Notices {
+	for _, notice := range d.notices {
 		entry(faint, "note", notice)
 	}
 	verdict := p.paint(green, "No findings")
-	if len(d.Findings) > 0 {
-		verdict = p.paint(red, counted(len(d.Findings), "finding"))
+	if d.total > 0 {
+		verdict = p.paint(red, counted(d.total, "finding"))
 	}
 	if body != nil {
 		body = []string{"", strings.Join(body, "\n"), ""}
 	}
-	return fmt.Sprintf("%s\n%s\n%s, %s.\n", p.paint(bold, d.Page), strings.Join(body, "\n"), verdict, counted(d.Requests, "request"))
+	return fmt.Sprintf("%s\n%s\n%s, %s.\n", p.paint(bold, d.page), strings.Join(body, "\n"), verdict, counted(d.requests, "request"))
 }
 
 func counted(n int, noun string) string {

@@ -1,4 +1,5 @@
-package main
+// Package stdio serves MCP on standard input and output.
+package stdio
 
 import (
 	"bufio"
@@ -17,9 +18,9 @@ import (
 	"mcp-server-webdriver/internal/toolkit"
 )
 
-// stdioTransport answers a line that is too long, or is no message, with an
+// Transport answers a line that is too long, or is no message, with an
 // error. The SDK would end the session, and the browser with it.
-func stdioTransport(server *toolkit.Server) mcp.Transport {
+func Transport(server *toolkit.Server) mcp.Transport {
 	out := &imageBypass{WriteCloser: os.Stdout}
 	server.AddReceivingMiddleware(out.middleware)
 	return &mcp.IOTransport{Reader: io.NopCloser(server.InOrder(&messageFilter{in: bufio.NewReader(os.Stdin)})), Writer: out, MaxLineLength: -1}
