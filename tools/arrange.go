@@ -20,7 +20,7 @@ type placeEntry struct {
 }
 
 var _ = define(toolkit.Spec{
-	Name: "browser_arrange_tabs", Set: toolkit.Full, Effect: toolkit.Writes, Needs: toolkit.NeedsNothing, Unlogged: true,
+	Name: "browser_arrange_tabs", Set: toolkit.Full, Effect: toolkit.Writes, Needs: toolkit.NeedsBrowser, Unlogged: true,
 	Description: "Group, pin or move tabs, and say where each is then. With no arguments, list the person's unloaded tabs (u1…), which browser_tabs cannot see.",
 	Details: "A group is made unless one has that title. Pinned tabs come first and a group stays together, so a tab may not land at `index`. " +
 		"With only `tabs`, nothing changes. Unloaded tabs are those that an attached Firefox has restored but not yet shown; they can be arranged, but not read.",
@@ -33,23 +33,19 @@ var _ = define(toolkit.Spec{
 	Index   *int   `json:"index" min:"0" max:"100000" help:"From 0"`
 	reply.Paging
 }) error {
-	instance, err := c.Resume(ctx)
-	if err != nil {
-		return err
-	}
 	change := webdriver.Arrangement{Group: strings.TrimSpace(in.Group), Ungroup: in.Ungroup, Color: in.Color, Pinned: in.Pinned, Index: in.Index}
 	if in.Tabs == "" && change == (webdriver.Arrangement{}) && c.Client.Can.SeeUserTabs {
-		return listUnloaded(ctx, c, instance)
+		return listUnloaded(ctx, c)
 	}
 	var tabs []webdriver.Arrangeable
 	for _, name := range host.TabNamesIn(in.Tabs) {
-		tab, err := arrangeableNamed(c, instance, name)
+		tab, err := arrangeableNamed(c, name)
 		if err != nil {
 			return err
 		}
 		tabs = append(tabs, tab)
 	}
-	places, err := instance.Browser.ArrangeTabs(ctx, tabs, change)
+	places, err := c.Instance.Browser.ArrangeTabs(ctx, tabs, change)
 	if err != nil {
 		return err
 	}
@@ -60,16 +56,16 @@ var _ = define(toolkit.Spec{
 	return c.PageJSON(entries)
 })
 
-func arrangeableNamed(c *toolkit.Call, instance *host.Instance, name string) (webdriver.Arrangeable, error) {
+func arrangeableNamed(c *toolkit.Call, name string) (webdriver.Arrangeable, error) {
 	digits, unloaded := strings.CutPrefix(name, "u")
 	if id, _ := strconv.Atoi(digits); unloaded && id > 0 && c.Client.Can.SeeUserTabs {
 		return webdriver.UnloadedID(id), nil
 	}
-	return c.Client.TabNamed(instance, name)
+	return c.Client.TabNamed(c.Instance, name)
 }
 
-func listUnloaded(ctx context.Context, c *toolkit.Call, instance *host.Instance) error {
-	tabs, err := instance.Browser.UnloadedTabs(ctx)
+func listUnloaded(ctx context.Context, c *toolkit.Call) error {
+	tabs, err := c.Instance.Browser.UnloadedTabs(ctx)
 	if err != nil {
 		return err
 	}

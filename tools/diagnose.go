@@ -111,13 +111,10 @@ var _ = define(toolkit.Spec{
 })
 
 var _ = define(toolkit.Spec{
-	Name: "devtools_enable_bidi", Set: toolkit.Standard, Effect: toolkit.Browses, Needs: toolkit.NeedsNothing, Unlogged: true,
+	Name: "devtools_enable_bidi", Set: toolkit.Standard, Effect: toolkit.Browses, Needs: toolkit.NeedsBrowser, Unlogged: true,
 	Description: "Resume capture after enable_bidi=false.",
-}, func(ctx context.Context, c *toolkit.Call, _ none) error {
-	instance, err := c.Resume(ctx)
-	if err == nil {
-		instance.Recorder.SetCapture(true)
-		c.OwnText("BiDi active: console, errors and requests are captured.")
-	}
-	return err
+}, func(_ context.Context, c *toolkit.Call, _ none) error {
+	c.Recorder.SetCapture(true)
+	c.OwnText("BiDi active: console, errors and requests are captured.")
+	return nil
 })

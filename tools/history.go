@@ -13,7 +13,7 @@ import (
 const defaultVisits = 50
 
 var _ = define(toolkit.Spec{
-	Name: "browser_history", Set: toolkit.Full, Effect: toolkit.Reads, Needs: toolkit.NeedsNothing, ReadsHistory: true,
+	Name: "browser_history", Set: toolkit.Full, Effect: toolkit.Reads, Needs: toolkit.NeedsBrowser, ReadsHistory: true,
 	Description: "Search the profile's browsing history by words of a URL or title, latest first.",
 	Details:     "It needs the operator's `--allow-history`. Only http and https pages are listed. `limit` is 50 by default.",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
@@ -25,11 +25,7 @@ var _ = define(toolkit.Spec{
 	if err != nil {
 		return err
 	}
-	instance, err := c.Resume(ctx)
-	if err != nil {
-		return err
-	}
-	visits, err := instance.Browser.History(ctx, in.Query, since, cmp.Or(in.Limit, defaultVisits))
+	visits, err := c.Instance.Browser.History(ctx, in.Query, since, cmp.Or(in.Limit, defaultVisits))
 	if err != nil {
 		return err
 	}

@@ -59,19 +59,15 @@ var _ = define(toolkit.Spec{
 })
 
 var _ = define(toolkit.Spec{
-	Name: "devtools_request", Set: toolkit.Core, Effect: toolkit.Reads, Needs: toolkit.NeedsNothing,
+	Name: "devtools_request", Set: toolkit.Core, Effect: toolkit.Reads, Needs: toolkit.NeedsBrowser,
 	Description: "One request's headers, bodies, timing, redirects and WebSocket or event-stream messages.",
 	Details:     "Lines with `>` were sent, and those with `<` received. Bodies up to 2 MB are kept, and a stream's last 100 messages.",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
 	ID string `json:"id" required:"" help:"Such as r5" max:"32"`
 	reply.Paging
 }) error {
-	instance, err := c.Resume(ctx)
-	if err != nil {
-		return err
-	}
 	id := "r" + strings.TrimPrefix(strings.ToLower(strings.TrimSpace(in.ID)), "r")
-	details, err := instance.Recorder.RequestDetails(devtools.WithMask(ctx, c.MaskExchanged), id, c.Client.ReadableTabs(instance)...)
+	details, err := c.Recorder.RequestDetails(devtools.WithMask(ctx, c.MaskExchanged), id, c.Client.ReadableTabs(c.Instance)...)
 	if err == nil {
 		reportRequest(c, details)
 	}

@@ -54,10 +54,11 @@ var _ = define(toolkit.Spec{
 	if in.Headless != nil {
 		headed = !*in.Headless
 	}
-	instance, err := c.Join(ctx, headed)
+	instance, notes, err := c.Client.Join(ctx, headed)
 	if err != nil {
 		return err
 	}
+	c.OwnNote(notes...)
 	if in.Headless != nil && instance.Browser.Info().Headed != headed && c.Client.Can.ChooseHeadless {
 		if c.Client.Can.Share {
 			return reply.Problemf("The shared Firefox is running with headless=%t, until all its clients have called browser_close. Leave headless out", headed)

@@ -52,7 +52,7 @@ func reportOutcome(c *toolkit.Call, o webdriver.Outcome) {
 	}
 	if o.Closed {
 		c.OwnText("Tab %s closed itself.", reply.Own(c.Tab.Name()))
-		reportSelection(c, c.Browser)
+		reportSelection(c, c.Instance)
 	}
 }
 

@@ -95,26 +95,22 @@ type tabEntry struct {
 }
 
 var _ = define(toolkit.Spec{
-	Name: "browser_tabs", Set: toolkit.Core, Effect: toolkit.Browses, Needs: toolkit.NeedsNothing, Order: toolkit.Selects, Unlogged: true,
+	Name: "browser_tabs", Set: toolkit.Core, Effect: toolkit.Browses, Needs: toolkit.NeedsBrowser, Order: toolkit.Selects, Unlogged: true,
 	Description: "List tabs and their sessions, and optionally select one.",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
 	Select string `json:"select" help:"A tab such as t2"`
 	reply.Paging
 }) error {
-	instance, err := c.Resume(ctx)
-	if err != nil {
-		return err
-	}
 	if in.Select != "" {
-		tab, err := c.Client.TabNamed(instance, in.Select)
+		tab, err := c.Client.TabNamed(c.Instance, in.Select)
 		if err != nil {
 			return err
 		}
 		c.Client.SelectTab(tab)
 	}
-	selected, _ := c.Client.SelectedTab(instance)
+	selected, _ := c.Client.SelectedTab(c.Instance)
 	c.Settle(ctx)
-	tabs := c.Client.KnownTabs(instance)
+	tabs := c.Client.KnownTabs(c.Instance)
 	entries := make([]tabEntry, len(tabs))
 	var glances sync.WaitGroup
 	for i, tab := range tabs {

@@ -3,6 +3,7 @@ package imaging
 
 import (
 	"bytes"
+	"cmp"
 	"image"
 	"image/color"
 	"image/jpeg"
@@ -61,22 +62,20 @@ func Fit(original []byte, labels []Label) (Fitted, error) {
 
 // Annotate draws the labels on a PNG at its full size.
 func Annotate(original []byte, labels []Label) ([]byte, error) {
-	header, err := png.DecodeConfig(bytes.NewReader(original))
-	if err != nil {
-		return nil, err
-	}
-	canvas, err := redraw(original, image.Pt(header.Width, header.Height), labels)
+	canvas, err := redraw(original, image.Point{}, labels)
 	if err != nil {
 		return nil, err
 	}
 	return encodePNG(canvas)
 }
 
+// redraw keeps the original's size for a zero one.
 func redraw(original []byte, size image.Point, labels []Label) (*image.RGBA, error) {
 	source, err := png.Decode(bytes.NewReader(original))
 	if err != nil {
 		return nil, err
 	}
+	size = cmp.Or(size, source.Bounds().Size())
 	canvas := image.NewRGBA(image.Rectangle{Max: size})
 	if size == source.Bounds().Size() {
 		draw.Draw(canvas, canvas.Rect, source, image.Point{}, draw.Src)

@@ -90,11 +90,7 @@ func audited(masker *mask.Masker, p *param, value any) any {
 	case map[string]any:
 		if p != nil && p.kind == "object" && p.items == nil {
 			for name, inner := range value {
-				var field *param
-				if i := slices.IndexFunc(p.fields, func(field *param) bool { return field.name == name }); i >= 0 {
-					field = p.fields[i]
-				}
-				value[name] = audited(masker, field, inner)
+				value[name] = audited(masker, p.field(name), inner)
 			}
 			return value
 		}

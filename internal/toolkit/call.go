@@ -16,8 +16,8 @@ import (
 type Call struct {
 	*caller
 	*reply.Builder
-	// These are set for a tool that needs a tab.
-	Browser  *host.Instance
+	// These are set as far as the tool's [Need] goes.
+	Instance *host.Instance
 	Recorder *devtools.Recorder
 	Tab      *webdriver.Tab
 	// Frame is the frame that the client has switched to, or the tab's top one.
@@ -31,20 +31,6 @@ type Call struct {
 	// bodyOrigin is set if the body of its request holds a secret, which must stay there.
 	bodyOrigin string
 	endTurn    func()
-}
-
-// Join is [host.Client.Join], with its notes in the reply.
-func (c *Call) Join(ctx context.Context, headed bool) (*host.Instance, error) {
-	in, notes, err := c.Client.Join(ctx, headed)
-	c.OwnNote(notes...)
-	return in, err
-}
-
-// Resume is [host.Client.Resume], with its notes in the reply.
-func (c *Call) Resume(ctx context.Context) (*host.Instance, error) {
-	in, notes, err := c.Client.Resume(ctx)
-	c.OwnNote(notes...)
-	return in, err
 }
 
 // Transport makes the call's own HTTP requests, under the policy.
@@ -73,7 +59,7 @@ func (c *Call) Use(ctx context.Context, in *host.Instance, tab *webdriver.Tab, n
 	// In read-only mode nothing could answer a dialog.
 	tab.DismissDialogs(!c.Gates.Writable)
 	tab.KeepOnlyRequestedDownloads(!c.Gates.Writable)
-	c.Browser, c.Recorder, c.Tab = in, in.Recorder, tab
+	c.Instance, c.Recorder, c.Tab = in, in.Recorder, tab
 	c.Frame, err = c.Client.FrameIn(tab)
 	return err
 }

@@ -148,7 +148,7 @@ func (p *param) coerceObject(path string, given map[string]any) (any, error) {
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		if p.fields == nil && p.items != nil {
 			fields = append(fields, &param{name: key, kind: p.items.kind})
-		} else if p.fields != nil && !p.has(key) {
+		} else if p.fields != nil && p.field(key) == nil {
 			return nil, reply.Problemf("Unknown argument %.60q. %s", within(path, key), p.validNames())
 		}
 	}
@@ -186,11 +186,7 @@ func (p *param) validNames() string {
 	if len(p.fields) == 0 {
 		return "This tool takes none"
 	}
-	var names []string
-	for _, field := range p.fields {
-		names = append(names, field.name)
-	}
-	return "The arguments are " + strings.Join(names, ", ")
+	return "The arguments are " + p.fieldNames()
 }
 
 func within(path, name string) string { return strings.TrimPrefix(path+"."+name, ".") }

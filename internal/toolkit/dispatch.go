@@ -92,23 +92,29 @@ func (c *Call) run(ctx context.Context, t *Tool, raw []byte) (err error) {
 	if err != nil {
 		return err
 	}
-	c.Pageable = t.params().has("offset")
+	c.Pageable = t.params().field("offset") != nil
 	c.reply.Select(common.Paging)
 	if err := c.lineUp(ctx, t, common.Tab); err != nil {
 		return err
 	}
-	if t.Needs != NeedsNothing {
-		if err := c.prepare(ctx, cmp.Or(common.Tab, tabOfBatch(ctx)), t.Needs); err != nil {
-			return err
-		}
+	if err := c.prepare(ctx, cmp.Or(common.Tab, tabOfBatch(ctx)), t.Needs); err != nil {
+		return err
 	}
 	return c.runLogged(ctx, arguments)
 }
 
+// prepare gets ready what the tool needs.
 func (c *Call) prepare(ctx context.Context, tabName string, needs Need) error {
-	in, err := c.Resume(ctx)
+	if needs == NeedsNothing {
+		return nil
+	}
+	in, notes, err := c.Client.Resume(ctx)
 	if err != nil {
 		return err
+	}
+	c.OwnNote(notes...)
+	if c.Instance, c.Recorder = in, in.Recorder; needs == NeedsBrowser {
+		return nil
 	}
 	tab, err := c.Client.TabFor(ctx, in, tabName)
 	if err != nil {

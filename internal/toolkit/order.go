@@ -59,7 +59,7 @@ func (c *Call) lineUp(ctx context.Context, t *Tool, tabs string) error {
 		return awaitEarlierBriefly(ctx, func(*place) bool { return true })
 	case t.Needs == NeedsTabNow && (t.Effect == Writes || tabs != ""):
 		return awaitEarlierBriefly(ctx, isUnsettled)
-	case t.Needs != NeedsNothing || t.Effect == Delegates || t.Order == Selects:
+	case t.Needs.takesTab() || t.Effect == Delegates || t.Order == Selects:
 		return awaitEarlier(ctx, isUnsettled)
 	case t.Effect == Reads:
 		defer c.Settle(ctx)
@@ -95,7 +95,7 @@ func (c *Call) Settle(ctx context.Context, tabs ...string) {
 		switch {
 		case step.tool.Order == Selects || step.tool.Order == Closes:
 			return
-		case step.tab != "" || step.tool.Needs == NeedsNothing:
+		case step.tab != "" || !step.tool.Needs.takesTab():
 			tabs = append(tabs, host.TabNamesIn(step.tab)...)
 		case selected == nil:
 			return

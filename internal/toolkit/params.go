@@ -105,6 +105,18 @@ func (p *param) schema() map[string]any {
 	return s
 }
 
-func (p *param) has(name string) bool {
-	return slices.ContainsFunc(p.fields, func(field *param) bool { return field.name == name })
+// field returns nil if there is none of that name.
+func (p *param) field(name string) *param {
+	if i := slices.IndexFunc(p.fields, func(field *param) bool { return field.name == name }); i >= 0 {
+		return p.fields[i]
+	}
+	return nil
+}
+
+func (p *param) fieldNames() string {
+	var names []string
+	for _, field := range p.fields {
+		names = append(names, field.name)
+	}
+	return strings.Join(names, ", ")
 }

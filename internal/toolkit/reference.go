@@ -39,11 +39,7 @@ func (p *param) typeName() string {
 	case p.kind == "array":
 		return "list of " + p.items.typeName()
 	case len(p.fields) > 0:
-		var names []string
-		for _, field := range p.fields {
-			names = append(names, field.name)
-		}
-		return "{" + strings.Join(names, ", ") + "}"
+		return "{" + p.fieldNames() + "}"
 	}
 	return p.kind
 }

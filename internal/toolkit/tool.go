@@ -43,9 +43,13 @@ const (
 	NeedsTabNow
 	// NeedsTabSelected is NeedsTab for a tool that selects the tab and its top frame.
 	NeedsTabSelected
+	// NeedsBrowser starts the browser if need be, and takes no tab.
+	NeedsBrowser
 	// NeedsNothing leaves it to the tool to start the browser, or to use a tab.
 	NeedsNothing
 )
+
+func (n Need) takesTab() bool { return n != NeedsBrowser && n != NeedsNothing }
 
 // Effect is what a tool does to the world. It decides the gate and the hints. Every tool states one.
 type Effect int
@@ -114,7 +118,7 @@ func Define[A any](s Spec, handle func(ctx context.Context, c *Call, in A) error
 	t := &Tool{Spec: s}
 	t.params = sync.OnceValue(func() *param {
 		p := paramOf(reflect.TypeFor[A](), "")
-		if s.Needs != NeedsNothing {
+		if s.Needs.takesTab() {
 			p.fields = append(p.fields, &param{name: "tab", kind: "string"})
 		}
 		return p
