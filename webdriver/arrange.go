@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"time"
-
-	"mcp-server-webdriver/webdriver/bidi"
 )
 
 // Arrangement says what to change about some tabs. What is unset stays as it is.
@@ -58,7 +56,7 @@ func (*Tab) arrangeable() {}
 func (b *Browser) UnloadedTabs(ctx context.Context) (tabs []UnloadedTab, err error) {
 	b.addonUse.Lock()
 	defer b.addonUse.Unlock()
-	err = b.askAddon(ctx, "tabGroups", bidi.Params{}, &tabs)
+	err = b.askAddon(ctx, "tabGroups", map[string]any{}, &tabs)
 	return tabs, err
 }
 
@@ -82,11 +80,11 @@ func (b *Browser) ArrangeTabs(ctx context.Context, tabs []Arrangeable, a Arrange
 	if request.Tabs, err = b.addressesOf(ctx, tabs); err != nil {
 		return nil, err
 	}
-	err = b.askAddon(ctx, "tabGroups", bidi.Params{"arrange": request}, &places)
+	err = b.askAddon(ctx, "tabGroups", map[string]any{"arrange": request}, &places)
 	return places, err
 }
 
-// tabAddress is the TabAddress of page/addon.entry.ts.
+// tabAddress is the TabAddress of internal/addon/page/addon.entry.ts.
 type tabAddress struct {
 	ID  UnloadedID `json:"id,omitempty"`
 	URL string     `json:"url"`

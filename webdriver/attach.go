@@ -22,34 +22,28 @@ func Attach(ctx context.Context, address string, o Options) (*Browser, error) {
 	return Connect(ctx, session, o)
 }
 
-// IsPersons reports whether the tab is one of the person's own, in an attached browser.
-// Such a tab is never reconfigured, and its dialogs are never answered unasked.
-func (t *Tab) IsPersons() bool { return guarded(t.owner, &t.persons) }
-
 // aimAtOldestWindow keeps a new tab from opening in whichever window the person
 // used last. That may be a private one, which has other cookies and storage.
-func (b *Browser) aimAtOldestWindow(ctx context.Context, creation bidi.Params) error {
+func (b *Browser) aimAtOldestWindow(ctx context.Context, creation *bidi.CreateParams) error {
 	tabs, err := b.tabContexts(ctx) // window by window
 	if next := slices.IndexFunc(tabs, func(tab bidi.ContextInfo) bool { return tab.ClientWindow != tabs[0].ClientWindow }); next > 0 {
-		creation["referenceContext"] = tabs[next-1].Context
+		creation.ReferenceContext = tabs[next-1].Context
 	}
 	return err
 }
 
-var (
-	reconfiguringCommands = []string{"browsingContext.setViewport", "emulation.", "network.addIntercept", "network.set", "permissions."}
-	leavingCommands       = []string{"browsingContext.navigate", "browsingContext.traverseHistory"}
-)
-
-// admit guards a person's browser, where pages also load without the policy being asked.
-func (f *Frame) admit(ctx context.Context, method string) error {
-	if !f.browser().Info().Attached || slices.Contains(leavingCommands, method) {
+// admit judges a command by its parameters. In a person's browser pages also load without the policy being asked.
+func (f *Frame) admit(ctx context.Context, params any) error {
+	if f.browser().can().configureAllTabs {
 		return nil
 	}
-	if !slices.ContainsFunc(reconfiguringCommands, func(prefix string) bool { return strings.HasPrefix(method, prefix) }) {
-		return f.Refusal(ctx)
+	switch params.(type) {
+	case bidi.SettingParams:
+		return f.tab.checkConfigurable()
+	case bidi.NavigateParams, bidi.TraverseHistoryParams, measurement: // these read nothing of the page
+		return nil
 	}
-	return f.tab.checkConfigurable()
+	return f.Refusal(ctx)
 }
 
 func (t *Tab) checkConfigurable() error {
@@ -74,7 +68,7 @@ func (f *Frame) Refusal(ctx context.Context) error {
 func (t *Tab) closeWithConsent(ctx context.Context) error {
 	outcome, err := t.act(ctx, func(ctx context.Context, a *action) error {
 		a.acted = true
-		return t.owner.Command(ctx, "browsingContext.close", bidi.Params{"context": t.id, "promptUnload": true}, nil)
+		return bidi.Close.Do(ctx, t.owner, bidi.CloseParams{Context: t.id, PromptUnload: true})
 	})
 	switch {
 	case t.Closed():

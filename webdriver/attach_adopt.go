@@ -42,8 +42,7 @@ func (t *Tab) subscribe(ctx context.Context) error {
 			return err
 		}
 	}
-	var made struct{ Subscription string }
-	err := t.owner.Command(ctx, "session.subscribe", bidi.Params{"events": events, "contexts": []string{t.id}}, &made)
+	made, err := bidi.Subscribe.Call(ctx, t.owner, bidi.SubscribeParams{Events: events, Contexts: []string{t.id}})
 	t.owner.locked(func() { t.adoption.subscription = made.Subscription })
 	return err
 }
@@ -51,15 +50,15 @@ func (t *Tab) subscribe(ctx context.Context) error {
 // adoption is what has been set up for one tab alone.
 type adoption struct {
 	subscription string
-	intercept    string
-	scripts      []string
+	intercept    bidi.Intercept
+	scripts      []bidi.PreloadScript
 }
 
 // adopt applies to one tab of a person's browser what other browsers have for all tabs.
 func (t *Tab) adopt(ctx context.Context) error {
 	b := t.owner
 	var a adoption
-	b.locked(func() { t.persons = false })
+	b.locked(func() { t.role = agentTab })
 	defer b.locked(func() { t.adoption.intercept, t.adoption.scripts = a.intercept, a.scripts })
 	// Together, since a pop-up is loading already.
 	var steps errgroup.Group
@@ -72,13 +71,11 @@ func (t *Tab) adopt(ctx context.Context) error {
 		return err
 	}
 	for _, fn := range guarded(b, &b.preloads) {
-		var added struct{ Script string }
-		params := fn.preloading()
-		params["contexts"] = []string{t.id}
-		if err := b.Command(ctx, "script.addPreloadScript", params, &added); err != nil {
+		added, err := bidi.AddPreloadScript.Call(ctx, b, fn.preloading(t.id))
+		if err != nil {
 			return err
 		}
-		a.scripts = append(a.scripts, added.Script)
+		a.scripts = append(a.scripts, added)
 	}
 	if b.options.Viewport == (Size{}) {
 		return nil
@@ -90,24 +87,24 @@ func (t *Tab) adopt(ctx context.Context) error {
 // all that was set up for it. A tab that is stuck is closed instead.
 func (t *Tab) HandOver(ctx context.Context) error {
 	b := t.owner
-	if err := t.Command(ctx, "script.evaluate", t.probe(), nil); errors.Is(err, ErrStuck) {
+	if err := t.probe(ctx, t); errors.Is(err, ErrStuck) {
 		return t.Close(ctx)
 	}
 	_, err := t.RemoveMocks(ctx, "")
 	err = errors.Join(err, t.Emulate(ctx, Emulation{}.Only()), t.FollowWindow(ctx))
 	var a adoption
-	b.locked(func() { a, t.adoption, t.persons, t.dismissDialogs = t.adoption, adoption{}, true, false })
-	if a.intercept != "" {
-		err = errors.Join(err, b.Command(ctx, "network.removeIntercept", bidi.Params{"intercept": a.intercept}, nil))
+	b.locked(func() { a, t.adoption, t.role, t.dismissDialogs = t.adoption, adoption{}, userTab, false })
+	if a.intercept.Intercept != "" {
+		err = errors.Join(err, bidi.RemoveIntercept.Do(ctx, b, a.intercept))
 	}
 	for _, script := range a.scripts {
-		err = errors.Join(err, b.Command(ctx, "script.removePreloadScript", bidi.Params{"script": script}, nil))
+		err = errors.Join(err, bidi.RemovePreloadScript.Do(ctx, b, script))
 	}
 	if b.InspectorError() == nil {
 		err = errors.Join(err, t.inspect(ctx, false))
 	}
 	if a.subscription != "" {
-		err = errors.Join(err, b.Command(ctx, "session.unsubscribe", bidi.Params{"subscriptions": []string{a.subscription}}, nil))
+		err = errors.Join(err, bidi.Unsubscribe.Do(ctx, b, bidi.SubscribeParams{Subscriptions: []string{a.subscription}}))
 	}
 	return err
 }

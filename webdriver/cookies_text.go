@@ -57,9 +57,9 @@ func (c Cookie) header() string {
 // setCookieByHeader has Firefox receive the cookie as if from its site, which gets no request.
 func (t *Tab) setCookieByHeader(ctx context.Context, c Cookie) error {
 	site := sitePage(strings.TrimPrefix(c.Domain, "."))
-	visitor := storageVisitor{home: t, setCookie: c.header()}
-	defer visitor.close()
-	if _, err := visitor.open(ctx, originOf(site)); errors.Is(err, ErrNavigation) {
+	hidden := storageTab{home: t, setCookie: c.header()}
+	defer hidden.close()
+	if _, err := hidden.open(ctx, originOf(site)); errors.Is(err, ErrNavigation) {
 		return refusedCookie()
 	} else if err != nil {
 		return err

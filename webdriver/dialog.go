@@ -1,6 +1,7 @@
 package webdriver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,7 +31,9 @@ func (t *Tab) Dialog() *Dialog { return guarded(t.owner, &t.dialog) }
 // DismissDialogs makes the tab, and those it opens, dismiss each dialog and
 // leave a [Notice] of it. A page that asks whether to leave is left. It has no
 // effect on a person's tab.
-func (t *Tab) DismissDialogs(on bool) { t.owner.locked(func() { t.dismissDialogs = on && !t.persons }) }
+func (t *Tab) DismissDialogs(on bool) {
+	t.owner.locked(func() { t.dismissDialogs = on && t.role != userTab })
+}
 
 // AcceptDialog presses OK. A prompt gets text, or keeps its default if that is nil.
 func (t *Tab) AcceptDialog(ctx context.Context, text *string) (Outcome, error) {
@@ -48,17 +51,14 @@ func (t *Tab) answerDialog(ctx context.Context, accept bool, text *string) (Outc
 	if dialog == nil {
 		return Outcome{}, none
 	}
-	params := bidi.Params{"context": dialog.context, "accept": accept, "userText": dialog.defaultText}
-	if text != nil {
-		if dialog.Type != "prompt" {
-			return Outcome{}, failure(ErrInvalid, "Only a prompt takes text. Answer this dialog without it").showing(dialog.String())
-		}
-		params["userText"] = *text
+	params := bidi.HandleUserPromptParams{Context: dialog.context, Accept: accept, UserText: cmp.Or(text, &dialog.defaultText)}
+	if text != nil && dialog.Type != "prompt" {
+		return Outcome{}, failure(ErrInvalid, "Only a prompt takes text. Answer this dialog without it").showing(dialog.String())
 	}
 	return resumeAction(t).run(ctx, func(ctx context.Context, a *action) error {
 		_ = t.Call(ctx, watchFunc, nil, nil, a.began) // without it, the changes only go untold
 		a.target, a.acted = dialog.String(), true
-		err := t.owner.Command(ctx, "browsingContext.handleUserPrompt", params, nil)
+		err := bidi.HandleUserPrompt.Do(ctx, t.owner, params)
 		isGone := errors.Is(err, bidi.NoSuchAlert) || errors.Is(err, bidi.NoSuchFrame)
 		if err != nil && !isGone {
 			return err
@@ -120,7 +120,7 @@ func (f *Frame) trackDialog(method string, prompt *bidi.UserPrompt) {
 	}
 	go func() {
 		// It fails only if the dialog is gone already.
-		_ = t.owner.Command(t.life, "browsingContext.handleUserPrompt", bidi.Params{"context": dialog.context, "accept": leave}, nil)
+		_ = bidi.HandleUserPrompt.Do(t.life, t.owner, bidi.HandleUserPromptParams{Context: dialog.context, Accept: leave})
 	}()
 }
 

@@ -48,10 +48,10 @@ func (f *Frame) Execute(ctx context.Context, body string, args ...any) (json.Raw
 				time.AfterFunc(loading.ResultTimeout, func() { cancel(left) })
 			}
 		})()
-		err = f.Command(ctx, "script.callFunction", bidi.Params{
-			"functionDeclaration": code, "this": root, "arguments": []any{bidi.Text(string(arguments))},
-			"target": bidi.Params{"context": f.id}, "awaitPromise": true, "userActivation": true,
-		}, &evaluated)
+		evaluated, err = bidi.CallFunction.Call(ctx, f, bidi.CallFunctionParams{
+			FunctionDeclaration: code, This: root, Arguments: []any{bidi.Text(string(arguments))},
+			Target: bidi.Target{Context: f.id}, AwaitPromise: true, UserActivation: true,
+		})
 		if wasLeft = errors.Is(err, left) || errors.Is(err, bidi.NoSuchNode) || evaluated.Result.Type == "null"; wasLeft {
 			err = nil // the next page is waited for as usual
 		}

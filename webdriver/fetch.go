@@ -56,8 +56,8 @@ func (f *Frame) Fetch(ctx context.Context, r FetchRequest) (*FetchResponse, erro
 	if err != nil {
 		return nil, err
 	}
-	var userAgent bidi.EvaluateResult
-	if err := f.Command(ctx, "script.evaluate", bidi.Params{"expression": "navigator.userAgent", "target": f.sandbox(), "awaitPromise": false}, &userAgent); err != nil {
+	userAgent, err := bidi.Evaluate.Call(ctx, f, f.evaluation("navigator.userAgent"))
+	if err != nil {
 		return nil, err
 	}
 	trip := &fetching{FetchRequest: r, frame: f, first: request.URL, userAgent: userAgent.Result.Text()}

@@ -117,14 +117,15 @@ func (f *Frame) Command(ctx context.Context, method string, params, result any) 
 	return f.commandWhile(ctx, guarded(f.browser(), &f.tab.process), method, params, result)
 }
 
-func (f *Frame) commandWhile(ctx, life context.Context, method string, params, result any) error {
-	if err := f.admit(ctx, method); err != nil {
-		return err
-	}
-	return f.admittedCommand(ctx, life, method, params, result)
+// commandEvenIfCrashed is for a command that loads a page, and so revives the tab.
+func (f *Frame) commandEvenIfCrashed(ctx context.Context, method string, params, result any) error {
+	return f.commandWhile(ctx, f.tab.life, method, params, result)
 }
 
-func (f *Frame) admittedCommand(ctx, life context.Context, method string, params, result any) error {
+func (f *Frame) commandWhile(ctx, life context.Context, method string, params, result any) error {
+	if err := f.admit(ctx, params); err != nil {
+		return err
+	}
 	ctx, cancel := until(ctx, life)
 	defer cancel(nil)
 	defer f.cancelIfStuck(ctx, cancel).Stop()
@@ -149,7 +150,7 @@ func (f *Frame) cancelIfStuck(ctx context.Context, cancel context.CancelCauseFun
 
 // slowCommand is for a command that itself keeps the page busy, which must not be taken for a stuck page.
 func (f *Frame) slowCommand(ctx context.Context, method string, params, result any) error {
-	if err := f.Command(ctx, "script.evaluate", f.probe(), nil); err != nil {
+	if err := f.probe(ctx, f); err != nil {
 		return err
 	}
 	ctx, cancel := until(ctx, guarded(f.browser(), &f.tab.process))
@@ -157,10 +158,13 @@ func (f *Frame) slowCommand(ctx context.Context, method string, params, result a
 	return f.explain(f.browser().Command(ctx, method, params, result))
 }
 
-func (f *Frame) probe() bidi.Params { return f.evaluation("0") }
+// probe asks the page for the least that its script could hold up.
+func (f *Frame) probe(ctx context.Context, via bidi.Sender) error {
+	return bidi.Evaluate.Do(ctx, via, f.evaluation("0"))
+}
 
-func (f *Frame) evaluation(expression string) bidi.Params {
-	return bidi.Params{"expression": expression, "target": f.sandbox(), "awaitPromise": false}
+func (f *Frame) evaluation(expression string) bidi.EvaluateParams {
+	return bidi.EvaluateParams{Expression: expression, Target: f.sandbox()}
 }
 
 // answers does not hold it against the page if Firefox itself is behind, as in a flood of events or a long garbage collection.
@@ -168,7 +172,7 @@ func (f *Frame) answers(ctx context.Context) bool {
 	b := f.browser()
 	lag := func() time.Duration {
 		asked := time.Now()
-		_ = b.Command(ctx, "session.status", nil, nil)
+		_ = bidi.Status.Do(ctx, b, bidi.Empty{})
 		return time.Since(asked)
 	}
 	lag() // the page's time begins once Firefox has caught up
@@ -178,7 +182,7 @@ func (f *Frame) answers(ctx context.Context) bool {
 		_ = pause(proof, 2*lag()) // the question and the answer each wait their turn
 		giveUp(ErrStuck)
 	}).Stop()
-	err := b.Command(proof, "script.evaluate", f.probe(), nil)
+	err := f.probe(proof, b)
 	return !errors.Is(err, ErrStuck) || ctx.Err() != nil
 }
 

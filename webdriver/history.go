@@ -3,8 +3,6 @@ package webdriver
 import (
 	"context"
 	"time"
-
-	"mcp-server-webdriver/webdriver/bidi"
 )
 
 // Visit is a page in the profile's history.
@@ -24,8 +22,8 @@ func (b *Browser) History(ctx context.Context, query string, since time.Time, li
 		LastVisitTime float64
 		VisitCount    int
 	}
-	search := bidi.Params{"text": query, "startTime": max(since.UnixMilli(), 0), "maxResults": limit}
-	err := b.askAddon(ctx, "history", bidi.Params{"history": search}, &items)
+	search := map[string]any{"text": query, "startTime": max(since.UnixMilli(), 0), "maxResults": limit}
+	err := b.askAddon(ctx, "history", map[string]any{"history": search}, &items)
 	visits := make([]Visit, len(items))
 	for i, item := range items {
 		visits[i] = Visit{item.URL, item.Title, time.UnixMilli(int64(item.LastVisitTime)).UTC(), item.VisitCount}
@@ -36,5 +34,5 @@ func (b *Browser) History(ctx context.Context, query string, since time.Time, li
 func (b *Browser) removeFromHistory(ctx context.Context, urls []string) error {
 	b.addonUse.Lock()
 	defer b.addonUse.Unlock()
-	return b.askAddon(ctx, "history", bidi.Params{"forget": urls}, nil)
+	return b.askAddon(ctx, "history", map[string]any{"forget": urls}, nil)
 }

@@ -11,45 +11,34 @@ import (
 // maxAuthAttempts bounds the requests remembered as having had their one try.
 const maxAuthAttempts = 64
 
-// The commands that settle a held request.
-const (
-	continueRequest = "network.continueRequest"
-	failRequest     = "network.failRequest"
-	provideResponse = "network.provideResponse"
-)
-
 // intercept makes Firefox hold each request for route. Its URL patterns cannot say
 // "documents only", so to stop a page or a form all are held. It binds these tabs, or all.
-func (b *Browser) intercept(ctx context.Context, contexts ...string) (id string, err error) {
-	params := bidi.Params{"phases": []string{"beforeRequestSent", "authRequired"}}
-	if len(contexts) > 0 {
-		params["contexts"] = contexts
-	}
-	var added struct{ Intercept string }
-	err = b.Command(ctx, "network.addIntercept", params, &added)
-	return added.Intercept, err
+func (b *Browser) intercept(ctx context.Context, contexts ...string) (bidi.Intercept, error) {
+	return bidi.AddIntercept.Call(ctx, b, bidi.AddInterceptParams{Phases: []string{"beforeRequestSent", "authRequired"}, Contexts: contexts})
 }
 
-// route lets a held request go on, or not. frame may be nil.
-func (b *Browser) route(method string, event *bidi.NetworkEvent, frame *Frame) {
-	command, params := continueRequest, bidi.Params{}
+// route lets a held request go on, or not. frame may be nil. It fails if the request has been dropped meanwhile.
+func (b *Browser) route(method string, event *bidi.NetworkEvent, frame *Frame) error {
 	switch {
 	case method == bidi.AuthRequired:
-		command, params = "network.continueWithAuth", b.authenticate(event, frame)
-	case frame != nil && guarded(b, &frame.tab.isVisitor):
-		command, params = frame.tab.answerVisitor(event.Request)
+		return bidi.ContinueWithAuth.Do(b.life, b, b.authenticate(event, frame))
+	case frame != nil && guarded(b, &frame.tab.role) == hiddenTab:
+		return frame.tab.answerHidden(event.Request)
 	case frame != nil && ask(b, func() bool { return frame.loading.TakeResend(event.Request.ID) }), b.refuses(event, frame):
-		command = failRequest
+		return b.release(bidi.FailRequest, event.Request)
 	case frame != nil:
 		if event.Navigation != "" && frame.parent == nil {
 			frame.tab.followWithPosition(event.Request.URL)
 		}
 		if m := frame.tab.mockFor(event.Request); m != nil {
-			command, params = frame.tab.play(m, event.Request)
+			return frame.tab.play(m, event.Request)
 		}
 	}
-	params["request"] = event.Request.ID
-	_ = b.Command(b.life, command, params, nil) // it fails if the request has been dropped meanwhile
+	return b.release(bidi.ContinueRequest, event.Request)
+}
+
+func (b *Browser) release(how bidi.Command[bidi.HeldRequest, bidi.Empty], request bidi.RequestData) error {
+	return how.Do(b.life, b, bidi.HeldRequest{Request: request.ID})
 }
 
 func (b *Browser) checkURL(ctx context.Context, address string) error {
@@ -66,6 +55,7 @@ func (b *Browser) refuses(event *bidi.NetworkEvent, frame *Frame) bool {
 	}
 	refusal := b.checkURL(b.life, event.Request.URL)
 	if refusal != nil && frame != nil {
+		notice := Notice{Kind: PageRefused, Detail: refusal.Error()} // the caller's code, so not under the lock
 		b.locked(func() {
 			t := frame.tab
 			if event.Navigation != "" && frame.loading.Navigation.ID == event.Navigation {
@@ -75,7 +65,7 @@ func (b *Browser) refuses(event *bidi.NetworkEvent, frame *Frame) bool {
 				t = t.opener
 			}
 			if t.action == nil || frame != t.Frame { // otherwise the action's outcome tells
-				t.notify(Notice{Kind: PageRefused, Detail: refusal.Error()})
+				t.notify(notice)
 			}
 		})
 	}
@@ -88,7 +78,8 @@ func (b *Browser) refusesResource(address string, frame *Frame) bool {
 	}
 	refusal := b.options.CheckRequest(b.life, address)
 	if refusal != nil && frame != nil {
-		b.locked(func() { frame.tab.notifyOnce(Notice{Kind: PageRefused, Detail: refusal.Error()}) })
+		notice := Notice{Kind: PageRefused, Detail: refusal.Error()}
+		b.locked(func() { frame.tab.notifyOnce(notice) })
 	}
 	return refusal != nil
 }
@@ -109,7 +100,7 @@ func (f *Frame) refused(ctx context.Context) error {
 	return b.checkURL(ctx, address)
 }
 
-func (b *Browser) authenticate(event *bidi.NetworkEvent, frame *Frame) bidi.Params {
+func (b *Browser) authenticate(event *bidi.NetworkEvent, frame *Frame) bidi.ContinueWithAuthParams {
 	var user, password string
 	var known bool
 	if b.options.Credentials != nil {
@@ -119,7 +110,7 @@ func (b *Browser) authenticate(event *bidi.NetworkEvent, frame *Frame) bidi.Para
 	defer b.mu.Unlock()
 	if known && !slices.Contains(b.authAttempts, event.Request.ID) {
 		b.authAttempts = append(b.authAttempts[max(len(b.authAttempts)-maxAuthAttempts, 0):], event.Request.ID)
-		return bidi.Params{"action": "provideCredentials", "credentials": bidi.Params{"type": "password", "username": user, "password": password}}
+		return bidi.ContinueWithAuthParams{Request: event.Request.ID, Action: "provideCredentials", Credentials: bidi.AuthCredentials{Type: "password", Username: user, Password: password}}
 	}
 	if frame != nil {
 		reason := " has no credentials set"
@@ -128,5 +119,5 @@ func (b *Browser) authenticate(event *bidi.NetworkEvent, frame *Frame) bidi.Para
 		}
 		frame.tab.notify(Notice{Kind: LoginRequired, Detail: event.Request.URL + reason})
 	}
-	return bidi.Params{"action": "cancel"}
+	return bidi.ContinueWithAuthParams{Request: event.Request.ID, Action: "cancel"}
 }

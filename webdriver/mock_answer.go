@@ -2,7 +2,6 @@ package webdriver
 
 import (
 	"cmp"
-	"encoding/base64"
 	"maps"
 	"net/http"
 	"slices"
@@ -36,35 +35,36 @@ func (t *Tab) mockFor(request bidi.RequestData) *Mock {
 	return nil
 }
 
-// play waits out a mock's delay, and gives the command that settles the request.
-func (t *Tab) play(m *Mock, request bidi.RequestData) (command string, params bidi.Params) {
+// play waits out a mock's delay, and settles the request.
+func (t *Tab) play(m *Mock, request bidi.RequestData) error {
 	isPreflight := preflightMethod(request) != ""
 	if !isPreflight && pause(t.life, m.Delay) != nil {
-		return failRequest, bidi.Params{}
+		return t.owner.release(bidi.FailRequest, request)
 	}
 	if m.Status == 0 && !m.Abort {
-		return continueRequest, bidi.Params{}
+		return t.owner.release(bidi.ContinueRequest, request)
 	}
 	status, header, body := m.Status, m.header(request), m.Body
 	if isPreflight {
 		status, header, body = http.StatusNoContent, preflightHeader(request), ""
 	}
 	if refusal := t.owner.checkAnswer(request.URL, header.Get("Location")); refusal != nil {
-		t.owner.locked(func() { t.notify(Notice{Kind: PageRefused, Detail: refusal.Error()}) })
-		return failRequest, bidi.Params{}
+		notice := Notice{Kind: PageRefused, Detail: refusal.Error()}
+		t.owner.locked(func() { t.notify(notice) })
+		return t.owner.release(bidi.FailRequest, request)
 	}
 	if m.Abort && !isPreflight {
-		return failRequest, bidi.Params{}
+		return t.owner.release(bidi.FailRequest, request)
 	}
-	return provide(status, header, body)
+	return t.owner.provide(request, status, header, body)
 }
 
-func provide(status int, header http.Header, body string) (command string, params bidi.Params) {
+func (b *Browser) provide(request bidi.RequestData, status int, header http.Header, body string) error {
 	headers := bidi.Headers{}
 	for name := range header {
-		headers = append(headers, bidi.Header{Name: name, Value: rawBytes(header.Get(name))})
+		headers = append(headers, bidi.Header{Name: name, Value: bidi.Bytes([]byte(header.Get(name)))})
 	}
-	return provideResponse, bidi.Params{"statusCode": status, "reasonPhrase": http.StatusText(status), "headers": headers, "body": rawBytes(body)}
+	return bidi.ProvideResponse.Do(b.life, b, bidi.ProvideResponseParams{Request: request.ID, StatusCode: status, ReasonPhrase: http.StatusText(status), Headers: headers, Body: bidi.Bytes([]byte(body))})
 }
 
 // checkAnswer asks the policy about a mocked request, and about where its answer redirects to.
@@ -77,11 +77,6 @@ func (b *Browser) checkAnswer(address, location string) error {
 		return err
 	}
 	return b.checkURL(b.life, target.String())
-}
-
-// rawBytes keeps UTF-8 whole. Given text, Firefox would keep one byte of each character.
-func rawBytes(s string) bidi.BytesValue {
-	return bidi.BytesValue{Type: "base64", Value: base64.StdEncoding.EncodeToString([]byte(s))}
 }
 
 func (m *Mock) header(request bidi.RequestData) http.Header {

@@ -22,7 +22,7 @@ func (t *Tab) Navigate(ctx context.Context, address string) (Outcome, error) {
 		return Outcome{}, err
 	}
 	return t.load(ctx, func(a *action, ctx context.Context) error {
-		return a.requestLoad(ctx, "browsingContext.navigate", bidi.Params{"url": resolved})
+		return requestLoad(ctx, a, bidi.Navigate, bidi.NavigateParams{Context: t.id, URL: resolved, Wait: "none"}, resolved)
 	})
 }
 
@@ -38,7 +38,7 @@ func (a *action) reload(ctx context.Context) error {
 	if !ask(a.tab.owner, a.tab.loading.IntendReload) {
 		return errWouldResend()
 	}
-	return a.requestLoad(ctx, "browsingContext.reload", bidi.Params{})
+	return requestLoad(ctx, a, bidi.Reload, bidi.ReloadParams{Context: a.tab.id, Wait: "none"}, "")
 }
 
 // reloadAfresh passes the cache by, which Firefox's browsingContext.reload cannot.
@@ -47,7 +47,7 @@ func (a *action) reloadAfresh(ctx context.Context) error {
 	if !ask(t.owner, t.loading.IntendReload) {
 		return errWouldResend()
 	}
-	if err := t.Command(ctx, "script.evaluate", t.evaluation("location.reload(true)"), nil); err != nil {
+	if err := bidi.Evaluate.Do(ctx, t, t.evaluation("location.reload(true)")); err != nil {
 		return err
 	}
 	_, err := t.owner.awaitEvent(ctx, loading.RequestTimeout, a.loading.Navigated)
@@ -91,13 +91,12 @@ func (a *action) errUnanswered() error {
 	return failure(ErrTimeout, "Timeout after %s: no page has come from the server", time.Since(a.startTime).Round(time.Second)).showing(url)
 }
 
-func (a *action) requestLoad(ctx context.Context, method string, params bidi.Params) error {
+// requestLoad takes a command that is to wait for "none", which Firefox answers when the document arrives.
+func requestLoad[P any](ctx context.Context, a *action, command bidi.Command[P, bidi.Empty], params P, address string) error {
 	t := a.tab
-	address, _ := params["url"].(string)
 	t.owner.locked(func() { t.loading.AllowDownloadOf(address) })
-	params["context"], params["wait"] = t.id, "none" // answers when the document arrives
 	a.acted = true
-	err := t.commandWhile(ctx, t.life, method, params, nil)
+	err := command.Do(ctx, bidi.SenderFunc(t.commandEvenIfCrashed), params)
 	n, navigated := guarded(t.owner, &t.loading.Navigation), ask(t.owner, a.loading.Navigated)
 	switch {
 	case errors.Is(err, ErrStuck) && !navigated:
@@ -126,7 +125,7 @@ func (a *action) traverse(ctx context.Context, delta int, which string) error {
 		return err
 	}
 	a.acted = true
-	err := t.commandWhile(ctx, t.life, "browsingContext.traverseHistory", bidi.Params{"context": t.id, "delta": delta}, nil)
+	err := bidi.TraverseHistory.Do(ctx, bidi.SenderFunc(t.commandEvenIfCrashed), bidi.TraverseHistoryParams{Context: t.id, Delta: delta})
 	if errors.Is(err, bidi.NoSuchHistoryEntry) {
 		return failure(ErrNotFound, "There is no %s page in this tab's history", which)
 	} else if err != nil {

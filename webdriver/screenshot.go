@@ -24,9 +24,8 @@ func (m Metrics) Capturable(area Rect) Rect {
 // Screenshot returns a PNG of an area of the page, or of the viewport if area is
 // nil. See [Frame.Metrics] for the whole page, and [Element.Box] for an element.
 func (t *Tab) Screenshot(ctx context.Context, area *Rect) ([]byte, error) {
-	const capture = "browsingContext.captureScreenshot"
 	if area == nil {
-		return t.render(ctx, t.Command, capture, bidi.Params{"context": t.id})
+		return render(ctx, t, t.Command, bidi.CaptureScreenshot, bidi.CaptureScreenshotParams{Context: t.id})
 	}
 	m, err := t.Metrics(ctx)
 	if err != nil {
@@ -42,13 +41,13 @@ func (t *Tab) Screenshot(ctx context.Context, area *Rect) ([]byte, error) {
 	if stretched {
 		defer func() { _ = t.Call(context.WithoutCancel(ctx), releaseRootFunc, nil) }() // it fails if the page has gone
 	}
-	clip := bidi.Params{"type": "box", "x": at.X, "y": at.Y, "width": area.Width, "height": area.Height}
-	return t.render(ctx, t.slowCommand, capture, bidi.Params{"context": t.id, "origin": origin, "clip": clip})
+	clip := bidi.BoxClipRectangle{Type: "box", X: at.X, Y: at.Y, Width: area.Width, Height: area.Height}
+	return render(ctx, t, t.slowCommand, bidi.CaptureScreenshot, bidi.CaptureScreenshotParams{Context: t.id, Origin: origin, Clip: clip})
 }
 
 // PDF prints the page, with its backgrounds.
 func (t *Tab) PDF(ctx context.Context) ([]byte, error) {
-	printed, err := t.render(ctx, t.slowCommand, "browsingContext.print", bidi.Params{"context": t.id, "background": true})
+	printed, err := render(ctx, t, t.slowCommand, bidi.Print, bidi.PrintParams{Context: t.id, Background: true})
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +56,7 @@ func (t *Tab) PDF(ctx context.Context) ([]byte, error) {
 }
 
 // render makes a picture, which needs every frame: none may be refused by the policy, or stuck.
-func (t *Tab) render(ctx context.Context, command func(context.Context, string, any, any) error, method string, params bidi.Params) ([]byte, error) {
+func render[P any](ctx context.Context, t *Tab, via bidi.SenderFunc, command bidi.Command[P, bidi.Picture], params P) ([]byte, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	for _, frame := range t.Frames() {
@@ -69,7 +68,6 @@ func (t *Tab) render(ctx context.Context, command func(context.Context, string, 
 			defer frame.cancelIfStuck(ctx, cancel).Stop()
 		}
 	}
-	var picture struct{ Data []byte }
-	err := command(ctx, method, params, &picture)
+	picture, err := command.Call(ctx, via, params)
 	return picture.Data, err
 }

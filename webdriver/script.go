@@ -79,18 +79,19 @@ func (fn Func) withNodes(nodes ...bidi.SharedReference) Func {
 // a string, which arrives as a [bidi.Message] event whose channel is the script's name.
 // In an attached browser it runs only in the tabs that we open afterwards.
 func (b *Browser) Preload(ctx context.Context, fn Func) error {
-	if b.Info().Attached {
+	if !b.can().configureAllTabs {
 		b.locked(func() { b.preloads = append(b.preloads, fn) })
 		return nil
 	}
-	return b.Command(ctx, "script.addPreloadScript", fn.preloading(), nil)
+	return bidi.AddPreloadScript.Do(ctx, b, fn.preloading())
 }
 
-func (fn Func) preloading() bidi.Params {
-	return bidi.Params{
+func (fn Func) preloading(contexts ...string) bidi.AddPreloadScriptParams {
+	return bidi.AddPreloadScriptParams{
 		// Without a sourceURL, its stack frames would bear the page's address.
-		"functionDeclaration": fmt.Sprintf("function(send){%s\nexported[%q](send)\n//# sourceURL=preload\n}", fn.script.source(), fn.name),
-		"arguments":           []bidi.Params{{"type": "channel", "value": bidi.Params{"channel": fn.script.name}}},
+		FunctionDeclaration: fmt.Sprintf("function(send){%s\nexported[%q](send)\n//# sourceURL=preload\n}", fn.script.source(), fn.name),
+		Arguments:           []bidi.ChannelValue{{Type: "channel", Value: bidi.ChannelProperties{Channel: fn.script.name}}},
+		Contexts:            contexts,
 	}
 }
 
@@ -190,6 +191,14 @@ func (f *Frame) invoke(ctx context.Context, fn Func, args []any, mayDefer bool) 
 	return a, nil
 }
 
+// callExport decodes the parts of an answer in one pass, since it may be large.
+const callExport = bidi.Command[bidi.CallFunctionParams, struct {
+	Result struct {
+		Value []struct{ Value json.RawMessage }
+	}
+	ExceptionDetails *bidi.ExceptionDetails
+}](bidi.CallFunction)
+
 // send installs scripts and calls fn in one round trip.
 func (f *Frame) send(ctx context.Context, fn Func, install []*Script, request string) (*answer, error) {
 	var code strings.Builder
@@ -202,19 +211,11 @@ func (f *Frame) send(ctx context.Context, fn Func, install []*Script, request st
 	for _, node := range fn.nodes {
 		arguments = append(arguments, node)
 	}
-	command := f.Command
+	via := bidi.SenderFunc(f.Command)
 	if fn.slow {
-		command = f.slowCommand
+		via = f.slowCommand
 	}
-	var evaluated struct {
-		Result struct {
-			Value []struct{ Value json.RawMessage }
-		}
-		ExceptionDetails *bidi.ExceptionDetails
-	}
-	err := command(ctx, "script.callFunction", bidi.Params{
-		"functionDeclaration": code.String(), "arguments": arguments, "target": f.sandbox(), "awaitPromise": true,
-	}, &evaluated)
+	evaluated, err := callExport.Call(ctx, via, bidi.CallFunctionParams{FunctionDeclaration: code.String(), Arguments: arguments, Target: f.sandbox(), AwaitPromise: true})
 	if err != nil {
 		return nil, err
 	}
@@ -231,7 +232,7 @@ func (f *Frame) send(ctx context.Context, fn Func, install []*Script, request st
 	return a, errors.Join(err, json.Unmarshal([]byte(head), &a.head))
 }
 
-func (f *Frame) sandbox() bidi.Params { return bidi.Params{"context": f.id, "sandbox": sandboxName} }
+func (f *Frame) sandbox() bidi.Target { return bidi.Target{Context: f.id, Sandbox: sandboxName} }
 
 // adoptClosedRoots hands the page the closed shadow roots that serialising their hosts revealed, and then those inside them.
 func (f *Frame) adoptClosedRoots(ctx context.Context, hosts []bidi.RemoteValue) (found bool, err error) {

@@ -17,7 +17,7 @@ const cookiesAtOnce = 32
 // the same name. It makes no request, and runs none of the sites' scripts.
 // In a person's own profile it needs a named session.
 func (t *Tab) LoadState(ctx context.Context, s LoginState) (StateSummary, error) {
-	if t.owner.keepsChanges() && t.Session() == "" {
+	if t.owner.can().keepChanges && t.Session() == "" {
 		return StateSummary{}, failure(ErrInvalid, "Nothing was loaded, since it would replace the person's own logins for good. Open a session, and load it there")
 	}
 	if err := s.validate(); err != nil {
@@ -27,8 +27,8 @@ func (t *Tab) LoadState(ctx context.Context, s LoginState) (StateSummary, error)
 	if err != nil {
 		return summary, err
 	}
-	visitor := storageVisitor{home: t}
-	defer visitor.close()
+	hidden := storageTab{home: t}
+	defer hidden.close()
 	for _, saved := range s.Origins {
 		if len(saved.IndexedDB) > 0 {
 			summary.Skipped = append(summary.Skipped, "IndexedDB of "+saved.Origin+": not supported")
@@ -36,7 +36,7 @@ func (t *Tab) LoadState(ctx context.Context, s LoginState) (StateSummary, error)
 		if len(saved.LocalStorage) == 0 {
 			continue
 		}
-		err := visitor.visit(ctx, originOf(parseAddress(saved.Origin)), &summary, func(f *Frame) error {
+		err := hidden.use(ctx, originOf(parseAddress(saved.Origin)), &summary, func(f *Frame) error {
 			err := f.Call(ctx, writeAllStorageFunc, nil, LocalStorage, saved.LocalStorage)
 			if err == nil {
 				summary.Origins++

@@ -12,27 +12,27 @@ import (
 )
 
 const (
-	maxVisitsKept = 2000
-	// visitorPath is one that no site uses, and so is in no cache.
-	visitorPath = "/.webdriver-storage"
+	maxOriginsKept = 2000
+	// storagePath is one that no site uses, and so is in no cache.
+	storagePath = "/.webdriver-storage"
 )
 
-// visit is an origin that a session has shown, and that may so have storage.
-type visit struct{ userContext, origin string }
+// shownOrigin is an origin that a session has shown, and that may so have storage.
+type shownOrigin struct{ userContext, origin string }
 
 // noteVisit leaves out frames of other sites, whose storage Firefox keeps apart from their own.
 func (f *Frame) noteVisit() {
 	b, page := f.browser(), parseAddress(f.loading.URL)
-	seen := visit{f.tab.userContext, originOf(page)}
-	if seen.origin == "" || f.loading.Navigation.ErrorPage != "" || f.tab.isVisitor || siteOf(page) != siteOf(parseAddress(f.tab.loading.URL)) {
+	seen := shownOrigin{f.tab.userContext, originOf(page)}
+	if seen.origin == "" || f.loading.Navigation.ErrorPage != "" || f.tab.role == hiddenTab || siteOf(page) != siteOf(parseAddress(f.tab.loading.URL)) {
 		return
 	}
 	b.visited = slices.DeleteFunc(b.visited, func(other visit) bool { return other == seen })
-	b.visited = append(b.visited[max(len(b.visited)-maxVisitsKept, 0):], seen)
+	b.visited = append(b.visited[max(len(b.visited)-maxOriginsKept, 0):], seen)
 }
 
-// visitedOrigins lists the origins of the tab's session, the latest last.
-func (t *Tab) visitedOrigins() (origins []string) {
+// shownOrigins lists the origins of the tab's session, the latest last.
+func (t *Tab) shownOrigins() (origins []string) {
 	t.owner.locked(func() {
 		t.noteVisit() // an attached browser's tab was loaded before anyone listened
 		for _, seen := range t.owner.visited {
@@ -44,9 +44,9 @@ func (t *Tab) visitedOrigins() (origins []string) {
 	return origins
 }
 
-// storageVisitor reaches the local storage of origins, through a background tab
+// storageTab reaches the local storage of origins, through a background tab
 // of its own in which every request is answered here.
-type storageVisitor struct {
+type storageTab struct {
 	home  *Tab
 	tab   *Tab
 	pages []string // as the history has them
@@ -54,16 +54,16 @@ type storageVisitor struct {
 	setCookie string
 }
 
-// visit notes an origin that is refused, or whose storage is full, as skipped.
-func (v *storageVisitor) visit(ctx context.Context, origin string, summary *StateSummary, use func(*Frame) error) error {
-	b := v.home.owner
+// use notes an origin that is refused, or whose storage is full, as skipped.
+func (s *storageTab) use(ctx context.Context, origin string, summary *StateSummary, work func(*Frame) error) error {
+	b := s.home.owner
 	if refusal := b.checkURL(ctx, origin); refusal != nil {
 		summary.Skipped = append(summary.Skipped, "storage: "+refusal.Error())
 		return context.Cause(ctx)
 	}
-	frame, err := v.open(ctx, origin)
+	frame, err := s.open(ctx, origin)
 	if err == nil {
-		err = use(frame)
+		err = work(frame)
 	}
 	if errors.Is(err, ErrInvalid) || errors.Is(err, ErrNavigation) {
 		summary.Skipped = append(summary.Skipped, fmt.Sprintf("storage of %s: %v", origin, err))
@@ -71,7 +71,7 @@ func (v *storageVisitor) visit(ctx context.Context, origin string, summary *Stat
 	}
 	if err == nil {
 		b.locked(func() {
-			if seen := (visit{v.home.userContext, origin}); !slices.Contains(b.visited, seen) {
+			if seen := (shownOrigin{s.home.userContext, origin}); !slices.Contains(b.visited, seen) {
 				b.visited = append(b.visited, seen)
 			}
 		})
@@ -80,52 +80,52 @@ func (v *storageVisitor) visit(ctx context.Context, origin string, summary *Stat
 }
 
 // open loads an empty document of the origin.
-func (v *storageVisitor) open(ctx context.Context, origin string) (*Frame, error) {
-	b := v.home.owner
-	if v.tab == nil {
-		tab, err := b.newTabIn(ctx, v.home.userContext)
+func (s *storageTab) open(ctx context.Context, origin string) (*Frame, error) {
+	b := s.home.owner
+	if s.tab == nil {
+		tab, err := b.newTabIn(ctx, s.home.userContext)
 		if err != nil {
 			return nil, err
 		}
-		b.locked(func() { v.tab, tab.isVisitor, tab.visitorCookie = tab, true, v.setCookie })
+		b.locked(func() { s.tab, tab.role, tab.hiddenCookie = tab, hiddenTab, s.setCookie })
 	}
 	// A service worker would answer with the site's own page, but no worker's scope matches a URL that has a user name.
-	address := strings.Replace(origin, "://", "://webdriver@", 1) + visitorPath
-	v.pages = append(v.pages, origin+visitorPath)
-	err := v.tab.Command(ctx, "browsingContext.navigate", bidi.Params{"context": v.tab.id, "url": address, "wait": "interactive"}, nil)
-	if err == nil && originOf(v.tab.address()) == origin { // HSTS may have moved it to https
-		return v.tab.Frame, nil
+	address := strings.Replace(origin, "://", "://webdriver@", 1) + storagePath
+	s.pages = append(s.pages, origin+storagePath)
+	err := bidi.Navigate.Do(ctx, s.tab, bidi.NavigateParams{Context: s.tab.id, URL: address, Wait: "interactive"})
+	if err == nil && originOf(s.tab.address()) == origin { // HSTS may have moved it to https
+		return s.tab.Frame, nil
 	}
-	if ctx.Err() != nil || v.tab.Closed() {
-		return nil, errors.Join(err, context.Cause(ctx), context.Cause(v.tab.life))
+	if ctx.Err() != nil || s.tab.Closed() {
+		return nil, errors.Join(err, context.Cause(ctx), context.Cause(s.tab.life))
 	}
-	v.closeTab() // its error page is still loading, and would cut the next navigation off
+	s.closeTab() // its error page is still loading, and would cut the next navigation off
 	return nil, failure(ErrNavigation, "Firefox does not open this origin")
 }
 
-// answerVisitor settles every request of a storageVisitor's tab, so that none leaves the browser.
-func (t *Tab) answerVisitor(request bidi.RequestData) (command string, params bidi.Params) {
-	if parseAddress(request.URL).Path != visitorPath {
-		return failRequest, bidi.Params{}
+// answerHidden settles every request of a storageTab's tab, so that none leaves the browser.
+func (t *Tab) answerHidden(request bidi.RequestData) error {
+	if parseAddress(request.URL).Path != storagePath {
+		return t.owner.release(bidi.FailRequest, request)
 	}
 	header := http.Header{"Content-Type": {"text/html"}, "Cache-Control": {"no-store"}}
-	if line := guarded(t.owner, &t.visitorCookie); line != "" {
+	if line := guarded(t.owner, &t.hiddenCookie); line != "" {
 		header.Set("Set-Cookie", line)
 	}
-	return provide(http.StatusOK, header, `<!doctype html><link rel="icon" href="data:,">`)
+	return t.owner.provide(request, http.StatusOK, header, `<!doctype html><link rel="icon" href="data:,">`)
 }
 
-func (v *storageVisitor) closeTab() {
-	if v.tab == nil {
+func (s *storageTab) closeTab() {
+	if s.tab == nil {
 		return
 	}
-	_ = v.tab.Close(v.tab.owner.life) // it fails only with the browser
-	v.tab = nil
+	_ = s.tab.Close(s.tab.owner.life) // it fails only with the browser
+	s.tab = nil
 }
 
-func (v *storageVisitor) close() {
-	v.closeTab()
-	if b := v.home.owner; len(v.pages) > 0 && b.keepsChanges() {
-		_ = b.removeFromHistory(b.life, v.pages)
+func (s *storageTab) close() {
+	s.closeTab()
+	if b := s.home.owner; len(s.pages) > 0 && b.can().keepChanges {
+		_ = b.removeFromHistory(b.life, s.pages)
 	}
 }

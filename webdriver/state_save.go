@@ -14,7 +14,7 @@ import (
 // the origins that it has shown. It makes no request. Of a person's profile, which
 // has all their logins, it gathers only the site that the tab shows.
 func (t *Tab) SaveState(ctx context.Context) (LoginState, StateSummary, error) {
-	oneSite := t.owner.hasPersonsProfile() && t.Session() == ""
+	oneSite := t.owner.can().seeUserLogins && t.Session() == ""
 	page := t.address()
 	if oneSite && originOf(page) == "" {
 		return LoginState{}, StateSummary{}, failure(ErrInvalid, "Of a person's profile, only the tab's site is saved. Open that site first")
@@ -27,7 +27,7 @@ func (t *Tab) SaveState(ctx context.Context) (LoginState, StateSummary, error) {
 	for _, c := range cookies {
 		s.Cookies = append(s.Cookies, stateCookieOf(c))
 	}
-	origins := t.visitedOrigins()
+	origins := t.shownOrigins()
 	if oneSite {
 		origins = slices.DeleteFunc(origins, func(origin string) bool { return siteOf(parseAddress(origin)) != siteOf(page) })
 		summary.Skipped = append(summary.Skipped, "all sites but "+siteOf(page)+", since this is a person's profile")
@@ -36,11 +36,11 @@ func (t *Tab) SaveState(ctx context.Context) (LoginState, StateSummary, error) {
 		origins = origins[older:]
 		summary.Skipped = append(summary.Skipped, fmt.Sprintf("the storage of %d origins visited before the last %d", older, MaxStateOrigins))
 	}
-	visitor := storageVisitor{home: t}
-	defer visitor.close()
+	hidden := storageTab{home: t}
+	defer hidden.close()
 	for _, origin := range origins {
 		var entries map[string]string
-		err := visitor.visit(ctx, origin, &summary, func(f *Frame) (err error) {
+		err := hidden.use(ctx, origin, &summary, func(f *Frame) (err error) {
 			entries, err = f.Storage(ctx, LocalStorage)
 			return err
 		})

@@ -24,8 +24,8 @@ type Tab struct {
 	end         context.CancelCauseFunc
 
 	subscribing sync.Mutex // keeps two callers from each subscribing
-	configuring sync.Mutex // held to change what follows
-	mocks       []*Mock    // oldest first; written under the browser's lock as well
+
+	configuring sync.Mutex // also lets one caller at a time change the mocks
 	emulating   emulating
 
 	// Guarded by the browser's lock.
@@ -35,13 +35,13 @@ type Tab struct {
 	loading        *loading.Tab
 	dialog         *Dialog
 	dismissDialogs bool
-	isVisitor      bool    // belongs to a storageVisitor
-	visitorCookie  string  // that visitor's setCookie
+	mocks          []*Mock // oldest first
+	role           role
+	hiddenCookie   string  // the setCookie of its storageTab, if it is hidden
 	action         *action // under way
 	interrupted    *action // by the open dialog
 	notices        []Notice
 	closers        int // calls of Close under way
-	persons        bool
 	adoption       adoption
 }
 
@@ -49,9 +49,9 @@ func tabName(number int) string { return fmt.Sprintf("t%d", number) }
 
 func (b *Browser) addTab(info bidi.ContextInfo) *Tab {
 	b.tabCount++
-	t := &Tab{owner: b, name: tabName(b.tabCount), userContext: info.UserContext, persons: b.Info().Attached}
+	t := &Tab{owner: b, name: tabName(b.tabCount), userContext: info.UserContext, role: b.can().newTabsAre}
 	t.loading = loading.NewTab(&b.sequence, info.Context, info.URL)
-	t.loading.AsksBeforeResending = b.Info().Attached
+	t.loading.AsksBeforeResending = !b.can().useScreen
 	t.Frame = &Frame{tab: t, id: info.Context, loading: t.loading.Frame}
 	t.life, t.end = context.WithCancelCause(b.life)
 	t.process, t.crash = context.WithCancelCause(t.life)
@@ -60,8 +60,8 @@ func (b *Browser) addTab(info bidi.ContextInfo) *Tab {
 		t.loading.OpenedBy(t.opener.loading)
 		t.opener.notify(Notice{Kind: TabOpened, Tab: t})
 		b.front = t
-		if t.persons && !t.opener.persons {
-			t.persons = false
+		if t.role == userTab && t.opener.role != userTab {
+			t.role = agentTab
 			go func() { _ = t.adopt(t.life) }() // it fails if the tab has closed again
 		}
 	}
@@ -85,7 +85,7 @@ func (t *Tab) remove() {
 func (b *Browser) Tabs() []*Tab {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(b.tabs), func(t *Tab) bool { return t.isVisitor })
+	return slices.DeleteFunc(slices.Clone(b.tabs), func(t *Tab) bool { return t.role == hiddenTab })
 }
 
 // NewTab opens a blank tab in the background. With a session name, the tab
@@ -130,14 +130,14 @@ func (b *Browser) newTabIn(ctx context.Context, userContext string) (*Tab, error
 
 // openTab also returns a tab that it could not set up.
 func (b *Browser) openTab(ctx context.Context, userContext string) (*Tab, error) {
-	var created bidi.ContextInfo
-	params := bidi.Params{"type": "tab", "background": true, "userContext": userContext}
-	if b.Info().Attached {
-		if err := b.aimAtOldestWindow(ctx, params); err != nil {
+	params := bidi.CreateParams{Type: "tab", Background: true, UserContext: userContext}
+	if !b.can().useScreen {
+		if err := b.aimAtOldestWindow(ctx, &params); err != nil {
 			return nil, err
 		}
 	}
-	if err := b.Command(ctx, "browsingContext.create", params, &created); err != nil {
+	created, err := bidi.Create.Call(ctx, b, params)
+	if err != nil {
 		return nil, err
 	}
 	created.UserContext, created.URL = userContext, "about:blank"
@@ -146,7 +146,7 @@ func (b *Browser) openTab(ctx context.Context, userContext string) (*Tab, error)
 		b.addContext(created)
 		t = b.frames[created.Context].tab
 	})
-	if b.Info().Attached {
+	if !b.can().configureAllTabs {
 		return t, t.adopt(ctx)
 	}
 	return t, nil
@@ -200,7 +200,7 @@ func (t *Tab) Close(ctx context.Context) error {
 	if t.IsPersons() {
 		return t.closeWithConsent(ctx)
 	}
-	err := b.Command(ctx, "browsingContext.close", bidi.Params{"context": t.id}, nil)
+	err := bidi.Close.Do(ctx, b, bidi.CloseParams{Context: t.id})
 	if err != nil && !errors.Is(err, bidi.NoSuchFrame) {
 		return err
 	}
@@ -228,7 +228,7 @@ func (t *Tab) beginClosing(ctx context.Context) error {
 func (t *Tab) comeToFront(ctx context.Context) {
 	b := t.owner
 	b.mu.Lock()
-	needed := b.front != t && !b.Info().Attached && (b.front == nil || b.front.action == nil)
+	needed := b.front != t && b.can().useScreen && (b.front == nil || b.front.action == nil)
 	if needed {
 		b.front = t
 	}
@@ -236,6 +236,6 @@ func (t *Tab) comeToFront(ctx context.Context) {
 	if needed {
 		ctx, cancel := context.WithTimeout(ctx, loading.FrontTimeout)
 		defer cancel()
-		_ = b.Command(ctx, "browsingContext.activate", bidi.Params{"context": t.id}, nil) // actions work in the background too
+		_ = bidi.Activate.Do(ctx, b, bidi.InContext{Context: t.id}) // actions work in the background too
 	}
 }

@@ -9,9 +9,9 @@ import (
 
 // readTree learns of every tab and frame, and of their URLs, without asking any page.
 func (b *Browser) readTree(ctx context.Context) error {
-	tree, err := b.tree(ctx, nil)
+	tree, err := bidi.GetTree.Call(ctx, b, bidi.GetTreeParams{})
 	b.locked(func() {
-		for _, info := range tree {
+		for _, info := range tree.Contexts {
 			b.addContext(info)
 		}
 	})
@@ -20,12 +20,7 @@ func (b *Browser) readTree(ctx context.Context) error {
 
 // tabContexts leaves the tabs' frames out.
 func (b *Browser) tabContexts(ctx context.Context) ([]bidi.ContextInfo, error) {
-	return b.tree(ctx, bidi.Params{"maxDepth": 0})
-}
-
-func (b *Browser) tree(ctx context.Context, params any) ([]bidi.ContextInfo, error) {
-	var tree struct{ Contexts []bidi.ContextInfo }
-	err := b.Command(ctx, "browsingContext.getTree", params, &tree)
+	tree, err := bidi.GetTree.Call(ctx, b, bidi.GetTreeParams{MaxDepth: new(0)})
 	return tree.Contexts, err
 }
 

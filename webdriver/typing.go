@@ -60,13 +60,10 @@ func (f *filling) whileGuarded(ctx context.Context, id uint64, send func(context
 func (f *Frame) swallowRest(id uint64) {
 	b, life := f.browser(), f.tab.life
 	go f.tellTyping(stopTypingFunc, id) // a stalled page must not hold up what follows
-	var preload struct {
-		Script string `json:"script"`
-	}
-	_ = b.Command(life, "script.addPreloadScript", bidi.Params{"functionDeclaration": swallowKeys, "sandbox": sandboxName, "contexts": []string{f.tab.id}}, &preload)
+	preload, _ := bidi.AddPreloadScript.Call(life, b, bidi.AddPreloadScriptParams{FunctionDeclaration: swallowKeys, Sandbox: sandboxName, Contexts: []string{f.tab.id}})
 	// Firefox performs actions in order, so these end after the keys.
 	_ = b.Command(life, "input.performActions", bidi.Params{"context": f.id, "actions": []inputSource{keyboard(idle(0))}}, nil)
-	_ = b.Command(context.WithoutCancel(life), "script.removePreloadScript", preload, nil)
+	_ = bidi.RemovePreloadScript.Do(context.WithoutCancel(life), b, preload)
 	f.tellTyping(endTypingFunc, id)
 	for _, frame := range f.tab.Frames() {
 		frame.evaluateUnchecked("globalThis.swallowing?.abort()")
@@ -79,5 +76,5 @@ func (f *Frame) tellTyping(fn Func, id uint64) {
 
 // evaluateUnchecked queues code for the sandbox even while the page is stuck or shows a dialog.
 func (f *Frame) evaluateUnchecked(expression string) {
-	_ = f.browser().Command(f.tab.life, "script.evaluate", bidi.Params{"expression": expression, "target": f.sandbox(), "awaitPromise": false}, nil)
+	_ = bidi.Evaluate.Do(f.tab.life, f.browser(), f.evaluation(expression))
 }

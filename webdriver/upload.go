@@ -25,8 +25,7 @@ func (e *Element) Upload(ctx context.Context, paths ...string) (Outcome, error) 
 		}
 		files[i], size = absolute, size+info.Size()
 	}
-	// A remote Firefox has other files, and a person's does not let WebDriver open any.
-	byContent := b.Info().Remote || b.Info().Attached
+	byContent := !b.can().openFiles
 	if byContent && size > maxSentBytes {
 		return Outcome{}, failure(ErrInvalid, "An attached or remote Firefox can be sent up to %d MB at once. Choose a smaller file", maxSentBytes>>20)
 	}
@@ -40,19 +39,19 @@ func (e *Element) Upload(ctx context.Context, paths ...string) (Outcome, error) 
 		if byContent {
 			return b.sendFiles(ctx, input.Context, node, files)
 		}
-		return e.frame.Command(ctx, "input.setFiles", bidi.Params{"context": input.Context, "element": node, "files": files}, nil)
+		return bidi.SetFiles.Do(ctx, e.frame, bidi.SetFilesParams{Context: input.Context, Element: node, Files: files})
 	})
 }
 
 func (b *Browser) sendFiles(ctx context.Context, frameID string, input bidi.SharedReference, paths []string) error {
-	files := make([]bidi.Params, len(paths))
+	files := make([]map[string]any, len(paths))
 	for i, path := range paths {
 		content, err := os.ReadFile(path)
 		if err != nil {
 			return failure(ErrInvalid, "%s is not a file that can be read", path)
 		}
 		kind, _, _ := mime.ParseMediaType(mime.TypeByExtension(filepath.Ext(path)))
-		files[i] = bidi.Params{"name": filepath.Base(path), "type": kind, "base64": content}
+		files[i] = map[string]any{"name": filepath.Base(path), "type": kind, "base64": content}
 	}
 	frame := b.frameWithID(frameID)
 	if frame == nil {
@@ -74,7 +73,7 @@ func (e *Element) fileInput(ctx context.Context, a *action) (*bidi.FileDialog, e
 	if len(inputs) > 0 {
 		return &bidi.FileDialog{InContext: bidi.InContext{Context: frame.id}, Element: &inputs[0]}, a.watchTop(ctx, frame)
 	}
-	if frame.browser().Info().Attached {
+	if !frame.browser().can().useScreen {
 		return nil, e.named(failure(ErrInvalid, "is not a file input, and a click would open a file picker on the person's screen. Give the input itself, even a hidden one").showing(a.target))
 	}
 	a.target, err = e.click(ctx, a, ClickOptions{})

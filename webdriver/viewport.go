@@ -41,11 +41,14 @@ func (t *Tab) SetViewport(ctx context.Context, size Size) error {
 	return failure(ErrInvalid, "The page of tab %s does not take the size %dx%d. Reset its zoom", t.name, size.Width, size.Height)
 }
 
+// measurement reads nothing of the page's own, and so needs no leave from the policy.
+type measurement bidi.EvaluateParams
+
 // innerSize runs none of the caller's functions, as [Frame.Metrics] may, since Emulate holds a lock.
 func (t *Tab) innerSize(ctx context.Context) (size Rect, err error) {
-	var evaluated bidi.EvaluateResult
-	params := t.evaluation("JSON.stringify({width: innerWidth, height: innerHeight})")
-	if err := t.admittedCommand(ctx, guarded(t.owner, &t.process), "script.evaluate", params, &evaluated); err != nil {
+	const measure = bidi.Command[measurement, bidi.EvaluateResult](bidi.Evaluate)
+	evaluated, err := measure.Call(ctx, t, measurement(t.evaluation("JSON.stringify({width: innerWidth, height: innerHeight})")))
+	if err != nil {
 		return size, err
 	}
 	err = json.Unmarshal([]byte(evaluated.Result.Text()), &size)
@@ -63,7 +66,7 @@ func (t *Tab) FollowWindow(ctx context.Context) error {
 func (t *Tab) resize(ctx context.Context, size Size) (confirmed bool, err error) {
 	waiting, cancel := context.WithTimeout(ctx, loading.ResizeTimeout)
 	defer cancel()
-	err = t.Command(waiting, "browsingContext.setViewport", bidi.Params{"context": t.id, "viewport": orNull(size)}, nil)
+	err = bidi.SetViewport.Set(waiting, t, bidi.Scope{Context: t.id}, bidi.Size(size))
 	if err != nil && waiting.Err() != nil {
 		return false, context.Cause(ctx)
 	}
