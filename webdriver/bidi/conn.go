@@ -3,6 +3,7 @@ package bidi
 
 import (
 	"context"
+	stdjson "encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -86,7 +87,7 @@ func (c *Conn) Command(ctx context.Context, method string, params, result any) e
 	}
 	id, reply := c.expect()
 	defer c.claim(id)
-	command, err := json.Marshal(Params{"id": id, "method": method, "params": params})
+	command, err := stdjson.Marshal(Params{"id": id, "method": method, "params": params}) // the faster package does not know omitzero
 	if err != nil {
 		return fmt.Errorf("%s: %w", method, err)
 	}
