@@ -10,7 +10,7 @@ import { ancestry } from "./tree";
 import { keyEvent } from "./typing";
 
 /** An editor may prepare a paste for a while, and drop it if the selection moves meanwhile. */
-const PATIENCE_FOR_PASTE_MS = 1000;
+const PASTE_TIMEOUT_MS = 1000;
 
 /** An editor of prose reads pasted blank lines as mere paragraph breaks. */
 export function isCodeEditor(field: Element): boolean {
@@ -59,7 +59,7 @@ export async function pasteOver(field: Element, value: string, append: boolean):
   const drawn = view?.textContent;
   const isTaken = wanted ? clipboard(field, "paste", wanted) !== undefined : press(field, "Backspace", { keyCode: 8 });
   if (!isTaken && !isEditorProxy(field)) return undefined;
-  const giveUp = performance.now() + PATIENCE_FOR_PASTE_MS;
+  const giveUp = performance.now() + PASTE_TIMEOUT_MS;
   do await nextFrame();
   while (isEditorProxy(field) && view?.textContent === drawn && wanted !== before && performance.now() < giveUp);
   const held = await wholeText(field);
