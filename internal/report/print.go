@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"mcp-server-webdriver/devtools"
+	"mcp-server-webdriver/internal/reply"
 )
 
 func printJSON(w io.Writer, compact []byte) error {
@@ -82,17 +83,10 @@ func (p palette) diagnosis(d diagnosis) string {
 	}
 	verdict := p.paint(green, "No findings")
 	if d.total > 0 {
-		verdict = p.paint(red, counted(d.total, "finding"))
+		verdict = p.paint(red, string(reply.Counted(d.total, "finding", "findings")))
 	}
 	if body != nil {
 		body = []string{"", strings.Join(body, "\n"), ""}
 	}
-	return fmt.Sprintf("%s\n%s\n%s, %s.\n", p.paint(bold, d.page), strings.Join(body, "\n"), verdict, counted(d.requests, "request"))
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
+	return fmt.Sprintf("%s\n%s\n%s, %s.\n", p.paint(bold, d.page), strings.Join(body, "\n"), verdict, reply.Counted(d.requests, "request", "requests"))
 }
