@@ -168,7 +168,11 @@ func (l *locator) messageFinding(p *problem, page currentPage) Finding {
 		Count: p.count, Earlier: m.cursor < page.start, causedBy: l.causes(m.causes, maxFindingText),
 	}
 	// A cause has a line of its own.
-	f.Values = slices.DeleteFunc(l.values(m.locals, l.blame(m.stack)), func(v Value) bool { return strings.Contains(f.causedBy, "caused by "+v.Text) })
+	f.Values = slices.DeleteFunc(l.values(m.locals, l.blame(m.stack)), func(v Value) bool {
+		return slices.ContainsFunc(m.causes, func(cause thrown) bool {
+			return strings.HasPrefix(oneLine(l.recorder.show(cause.text, maxFindingText)), v.Text)
+		})
+	})
 	switch m.kind {
 	case ConsoleError:
 		f.Text = "console.error: " + f.Text

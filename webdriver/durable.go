@@ -50,7 +50,7 @@ func (e *Element) Durable(ctx context.Context) (path Path, err error) {
 }
 
 func (e *Element) notDurable() error {
-	return e.named(failure(ErrAmbiguous, "has a twin that no selector tells it from"))
+	return e.named(elementFailure(ErrAmbiguous, "has a twin that no selector tells it from"))
 }
 
 // Purpose says what a field is for. Its strings come from the page.

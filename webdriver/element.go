@@ -105,10 +105,10 @@ func (e *Element) scope() ([]*Frame, target, error) {
 	return e.frame.Frames(), wanted, nil
 }
 
-// named completes a failure that is said of the element, such as "is disabled".
+// named completes an [elementFailure], and leaves other errors as they are.
 func (e *Element) named(err error) error {
 	failed, ok := errors.AsType[*Error](err)
-	if !ok || failed.Message == "" || failed.Message[0] < 'a' {
+	if !ok || (!failed.isOfElement && failed.Message != "has no document yet") {
 		return err
 	}
 	message := fmt.Sprintf("Element %s %s", e.calledBy, failed.Message)

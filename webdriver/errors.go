@@ -31,6 +31,8 @@ type Error struct {
 	Message string
 	// Evidence is what the page showed, and is as untrusted as the page.
 	Evidence string
+
+	isOfElement bool
 }
 
 func (e *Error) Error() string {
@@ -44,6 +46,11 @@ func (e *Error) Unwrap() error { return e.Kind }
 
 func failure(kind ErrorKind, format string, args ...any) *Error {
 	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...)}
+}
+
+// elementFailure has a message that is said of an element, such as "is disabled". [Element.named] puts the selector before it.
+func elementFailure(kind ErrorKind, format string, args ...any) *Error {
+	return &Error{Kind: kind, Message: fmt.Sprintf(format, args...), isOfElement: true}
 }
 
 func (e *Error) showing(evidence string) *Error {

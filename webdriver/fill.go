@@ -295,5 +295,5 @@ func (f *filling) slide(ctx context.Context) error {
 }
 
 func (f *filling) refuse(problem, evidence string) error {
-	return f.named(failure(ErrInvalid, "%s", problem).showing(evidence))
+	return f.named(elementFailure(ErrInvalid, "%s", problem).showing(evidence))
 }

@@ -79,12 +79,12 @@ func (t *Tab) locateRef(ref int) (*Frame, target, error) {
 			continue
 		}
 		if frame.tab != t {
-			return nil, target{}, failure(ErrInvalid, "is in tab %s, not %s", frame.tab.name, t.name)
+			return nil, target{}, elementFailure(ErrInvalid, "is in tab %s, not %s", frame.tab.name, t.name)
 		}
 		return frame, target{Kind: ByRef, Document: frame.document.id, Number: number}, nil
 	}
 	if int64(ref) > lastRef.Load() {
-		return nil, target{}, failure(ErrInvalid, "was never given out. Take a snapshot for refs")
+		return nil, target{}, elementFailure(ErrInvalid, "was never given out. Take a snapshot for refs")
 	}
-	return nil, target{}, failure(ErrStale, "is stale: its element has left the page. Take a new snapshot")
+	return nil, target{}, elementFailure(ErrStale, "is stale: its element has left the page. Take a new snapshot")
 }

@@ -107,7 +107,10 @@ type answer struct {
 		Document string
 		Origin   string
 		Refs     int
-		Failure  *Error
+		Failure  *struct {
+			Error
+			IsOfElement bool
+		}
 		// Deferred means that the function has not run, and Repeatable that it has had no effect.
 		Deferred, Repeatable bool
 		Passwords            []string
@@ -141,7 +144,8 @@ func (f *Frame) call(ctx context.Context, fn Func, result any, args ...any) ([]b
 		return nil, err
 	}
 	if failed := a.head.Failure; failed != nil {
-		return nil, failed
+		failed.isOfElement = failed.IsOfElement
+		return nil, &failed.Error
 	}
 	if result != nil {
 		err = json.Unmarshal([]byte(a.value), result)

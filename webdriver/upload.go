@@ -74,7 +74,7 @@ func (e *Element) fileInput(ctx context.Context, a *action) (*bidi.FileDialog, e
 		return &bidi.FileDialog{InContext: bidi.InContext{Context: frame.id}, Element: &inputs[0]}, a.watchTop(ctx, frame)
 	}
 	if !frame.browser().can().useScreen {
-		return nil, e.named(failure(ErrInvalid, "is not a file input, and a click would open a file picker on the person's screen. Give the input itself, even a hidden one").showing(a.target))
+		return nil, e.named(elementFailure(ErrInvalid, "is not a file input, and a click would open a file picker on the person's screen. Give the input itself, even a hidden one").showing(a.target))
 	}
 	a.target, err = e.click(ctx, a, ClickOptions{})
 	a.acted = false // nothing is uploaded yet, whatever interrupts
@@ -87,7 +87,7 @@ func (e *Element) fileInput(ctx context.Context, a *action) (*bidi.FileDialog, e
 		return picker != nil
 	})
 	if err == nil && (picker == nil || picker.Element == nil) {
-		err = e.named(failure(ErrInvalid, "is not a file input, and clicking it opened no file picker").showing(a.target))
+		err = e.named(elementFailure(ErrInvalid, "is not a file input, and clicking it opened no file picker").showing(a.target))
 	}
 	return picker, err
 }
