@@ -14,8 +14,6 @@ import (
 
 // The limits of [AuditAccessibility]. axe-core blocks the page while it works, at about half a millisecond an element.
 const (
-	// MaxAuditedElements bounds the elements examined, in all frames together.
-	MaxAuditedElements = 10_000
 	// AuditedPart is how many elements are examined at a time where there are more than that.
 	AuditedPart      = 1000
 	maxAuditedFrames = 50

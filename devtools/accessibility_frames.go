@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"sync"
 
+	"mcp-server-webdriver/internal/limit"
 	"mcp-server-webdriver/webdriver"
 )
 
@@ -184,7 +185,7 @@ func (a *accessibilityAudit) admit(d *auditedDocument, skip int) (count int, err
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	room := MaxAuditedElements - a.elements
+	room := limit.AuditedElements - a.elements
 	if count = d.elements - skip; count > room || skip > 0 {
 		count = min(count, AuditedPart)
 	}

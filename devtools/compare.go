@@ -9,11 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"mcp-server-webdriver/internal/limit"
 	"mcp-server-webdriver/webdriver"
 )
-
-// MaxComparedPixels is how much of a page is pictured, from its top, in device pixels.
-const MaxComparedPixels = 6_000_000
 
 var (
 	// Refs and request ids are new after a reload, and the focus is not content.
@@ -41,7 +39,7 @@ func (r *Recorder) Mark(ctx context.Context, tab *webdriver.Tab) (*Mark, error) 
 	area := metrics.Page
 	area.Width = min(area.Width, 2*metrics.Viewport.Width) // one runaway element must not use up the picture
 	area = metrics.Capturable(area)
-	area.Height = min(area.Height, math.Floor(MaxComparedPixels/(area.Width*m.ratio*m.ratio)))
+	area.Height = min(area.Height, math.Floor(limit.ComparedPixels/(area.Width*m.ratio*m.ratio)))
 	if area.Height < metrics.Page.Height {
 		m.cutAt = int(area.Height)
 	}

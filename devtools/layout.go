@@ -8,14 +8,15 @@ import (
 	"strings"
 	"time"
 
+	"mcp-server-webdriver/internal/limit"
 	"mcp-server-webdriver/webdriver"
 )
 
 // restoreTimeout bounds putting the viewport back, which outlives a cancelled call.
 const restoreTimeout = 15 * time.Second
 
-// DefaultWidths are those of a phone, a tablet and a laptop.
-var DefaultWidths = []int{390, 768, 1280}
+// defaultWidths are those of a phone, a tablet and a laptop.
+var defaultWidths = []int{390, 768, 1280}
 
 // FaultKind says what is wrong in a [LayoutFault].
 type FaultKind string
@@ -52,14 +53,14 @@ type Layout struct {
 type Layouts []Layout
 
 // CheckLayout looks for faults in the tab's top document at each width, or at
-// [DefaultWidths]. It then puts back the viewport and the scroll position.
+// 390, 768 and 1280 pixels. It then puts back the viewport and the scroll position.
 func (r *Recorder) CheckLayout(ctx context.Context, tab *webdriver.Tab, widths ...int) (layouts Layouts, err error) {
 	if len(widths) == 0 {
-		widths = DefaultWidths
+		widths = defaultWidths
 	}
 	for _, width := range widths {
-		if width < 1 || width > webdriver.MaxViewportSide {
-			return nil, &webdriver.Error{Kind: webdriver.ErrInvalid, Message: fmt.Sprintf("A width must be from 1 to %d, not %d", webdriver.MaxViewportSide, width)}
+		if width < 1 || width > limit.ViewportSide {
+			return nil, &webdriver.Error{Kind: webdriver.ErrInvalid, Message: fmt.Sprintf("A width must be from 1 to %d, not %d", limit.ViewportSide, width)}
 		}
 	}
 	var before pageView

@@ -8,8 +8,8 @@ import (
 	"mcp-server-webdriver/webdriver"
 )
 
-// SlowRequest is the duration from which a request is reported as slow.
-const SlowRequest = 2 * time.Second
+// slowRequest is the duration from which a request is reported as slow.
+const slowRequest = 2 * time.Second
 
 const maxURLBytes = 2 << 10
 
@@ -72,5 +72,5 @@ func (e *exchange) duration(page currentPage) time.Duration {
 }
 
 func (e *exchange) isSlow(page currentPage) bool {
-	return !e.isStream() && e.duration(page) >= SlowRequest
+	return !e.isStream() && e.duration(page) >= slowRequest
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"mcp-server-webdriver/devtools"
+	"mcp-server-webdriver/internal/limit"
 	"mcp-server-webdriver/internal/reply"
 	"mcp-server-webdriver/internal/toolkit"
 )
@@ -15,7 +16,7 @@ var _ = define(toolkit.Spec{
 	Details: fmt.Sprintf("Runs axe-core's default rules on the page or on one element, with frames of any origin and open and closed shadow roots. "+
 		"Lists each broken rule, gravest first, with up to ten elements. `undecided` counts elements that a person must judge, such as text on an image. "+
 		"The page is blocked while axe-core works, so a scope of over %d elements is examined %d at a time: the reply gives the `skip` for the next part. "+
-		"Rules that compare elements, such as `landmark-unique`, do so within a part. A check that has taken 4 s stops, which the reply says.", devtools.MaxAuditedElements, devtools.AuditedPart),
+		"Rules that compare elements, such as `landmark-unique`, do so within a part. A check that has taken 4 s stops, which the reply says.", limit.AuditedElements, devtools.AuditedPart),
 }, func(ctx context.Context, c *toolkit.Call, in struct {
 	Selector string `json:"selector"`
 	Skip     int    `json:"skip" min:"0"`

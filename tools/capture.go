@@ -31,7 +31,7 @@ var _ = define(toolkit.Spec{
 			return err
 		}
 	}
-	if in.Selector != "" && c.Tab.IsPersons() && !c.Gates.Writable {
+	if in.Selector != "" && c.Tab.UserOwned() && !c.Gates.Writable {
 		return reply.Problemf("A selector would scroll tab %s, which is the person's own, and the server is read-only. Leave selector out", c.Tab.Name())
 	}
 	s := shot{Call: c, annotate: in.Annotate}

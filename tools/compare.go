@@ -7,6 +7,7 @@ import (
 	"mcp-server-webdriver/devtools"
 	"mcp-server-webdriver/internal/host"
 	"mcp-server-webdriver/internal/imaging"
+	"mcp-server-webdriver/internal/limit"
 	"mcp-server-webdriver/internal/reply"
 	"mcp-server-webdriver/internal/toolkit"
 )
@@ -16,7 +17,7 @@ var _ = define(toolkit.Spec{
 	Description: "The first call with a name marks the page; later ones give the pixel, content and problem differences from it.",
 	Details: fmt.Sprintf("A mark stays as it was made, through reloads and in any tab; use a new name to start again. The %d most recently used are kept. "+
 		"The reply has the regions that changed, in CSS pixels, a picture with the changes in red, the findings that came and went, and the snapshot lines that went (`-`) and came (`+`). "+
-		"Pixels are compared from the top of the page, up to %d million.", host.MaxMarks, devtools.MaxComparedPixels/1_000_000),
+		"Pixels are compared from the top of the page, up to %d million.", host.MaxMarks, limit.ComparedPixels/1_000_000),
 }, func(ctx context.Context, c *toolkit.Call, in struct {
 	Name string `json:"name" default:"default" max:"100"`
 	reply.Paging

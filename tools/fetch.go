@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
+	"mcp-server-webdriver/internal/limit"
 	"mcp-server-webdriver/internal/policy"
 	"mcp-server-webdriver/internal/reply"
 	"mcp-server-webdriver/internal/toolkit"
@@ -31,7 +32,7 @@ var _ = define(toolkit.Spec{
 		"The request comes from the server's process, under the operator's URL policy and network scope at every redirect. `headers` do not follow a redirect to another origin, nor SameSite cookies one to another site. " +
 		"Mocks, offline emulation, service workers and the network log do not see it. Each call makes the request again, also one that only changes `offset`.\n\n" +
 		fmt.Sprintf("`save_path` gets the body unchanged and unmasked. The limits are %d MB sent, %d MB received, %d MB shown as text, and %d redirects.",
-			webdriver.MaxBodyBytes>>20, webdriver.MaxFetchBytes>>20, maxFetchedText>>20, webdriver.MaxRedirects),
+			limit.BodyBytes>>20, limit.FetchBytes>>20, maxFetchedText>>20, limit.Redirects),
 }, func(ctx context.Context, c *toolkit.Call, in struct {
 	URL      string            `json:"url" required:"" sent:"url"`
 	Method   string            `json:"method"`

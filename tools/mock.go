@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"mcp-server-webdriver/internal/limit"
 	"mcp-server-webdriver/internal/reply"
 	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
@@ -19,7 +20,7 @@ var _ = define(toolkit.Spec{
 		"`status` defaults to 200, and `Content-Type` to what suits the body. Cross-origin requests and their preflights are given consent, unless `headers` says otherwise. " +
 		"`delay_ms` alone holds the real request back. The tab's cache is bypassed while it has mocks. A URL that the operator's policy refuses is never answered, nor redirected to.\n\n" +
 		fmt.Sprintf("A tab holds %d mocks, each with up to %d MB of body, %d KB of headers and a delay of %.0f s.",
-			webdriver.MaxMocks, webdriver.MaxBodyBytes>>20, webdriver.MaxHeaderBytes>>10, webdriver.MaxMockDelay.Seconds()),
+			limit.Mocks, limit.BodyBytes>>20, limit.HeaderBytes>>10, limit.MockDelay.Seconds()),
 }, func(ctx context.Context, c *toolkit.Call, in struct {
 	URL     string            `json:"url" help:"Part of the URL; * is any text"`
 	Method  string            `json:"method"`

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"mcp-server-webdriver/internal/limit"
 	"mcp-server-webdriver/internal/reply"
 	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
@@ -20,7 +21,7 @@ var _ = define(toolkit.Spec{
 	Details: fmt.Sprintf("Writes Playwright's storage-state format, unmasked and with mode 0600, to `logins/NAME.json` in the server's state directory, replacing any of that name. No tool can upload or open the file. "+
 		"It has the session's unpartitioned cookies, up to %d, and the local storage of the last %d origins that the session showed in this run. Session storage and IndexedDB are not saved. "+
 		"With `-P`, `--profile` or `--attach`, a tab outside a session saves only the site that it shows.",
-		webdriver.MaxStateCookies, webdriver.MaxStateOrigins),
+		limit.StateCookies, limit.StateOrigins),
 }, func(ctx context.Context, c *toolkit.Call, in stateArgs) error {
 	state, summary, err := c.Tab.SaveState(ctx)
 	if err != nil {
@@ -48,7 +49,7 @@ var _ = define(toolkit.Spec{
 	Description: "Load a saved login, or a Playwright storage-state file, into this session.",
 	Details: "`name` is that of a saved login, or the path of a file in a place that uploads may come from. Cookies and entries of the same name are replaced and all others stay; for a clean start, open a new `session` first. An attached browser, or a profile that is used in place, needs one. " +
 		"No request is made and none of the sites' scripts run. The reply names what was left out: expired, partitioned or invalid cookies, IndexedDB, and origins that the operator's policy refuses. " +
-		fmt.Sprintf("A file has up to 32 MB, %d cookies and %d origins.", webdriver.MaxStateCookies, webdriver.MaxStateOrigins),
+		fmt.Sprintf("A file has up to 32 MB, %d cookies and %d origins.", limit.StateCookies, limit.StateOrigins),
 }, func(ctx context.Context, c *toolkit.Call, in stateArgs) error {
 	data, err := c.Client.Policy.LoadState(in.Name)
 	if err != nil {

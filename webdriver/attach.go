@@ -47,7 +47,7 @@ func (f *Frame) admit(ctx context.Context, params any) error {
 }
 
 func (t *Tab) checkConfigurable() error {
-	if t.IsPersons() {
+	if t.UserOwned() {
 		return failure(ErrInvalid, "Tab %s is the person's own, and is never resized, emulated or intercepted. Open its URL in a new tab", t.name)
 	}
 	return nil
@@ -58,7 +58,7 @@ func (f *Frame) Refusal(ctx context.Context) error {
 	policy, address := f.browser().options.Policy, f.URL()
 	// A page that was allowed may make others, such as blob: and about:srcdoc.
 	isFetched := strings.HasPrefix(address, "http") || strings.HasPrefix(address, "file:")
-	if policy == nil || !isFetched && (f.parent != nil || !f.tab.IsPersons()) {
+	if policy == nil || !isFetched && (f.parent != nil || !f.tab.UserOwned()) {
 		return nil
 	}
 	return policy.CheckURL(ctx, address)

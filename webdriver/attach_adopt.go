@@ -20,7 +20,7 @@ func isWatchEvent(event string) bool {
 // Watch starts the console and network events of a person's tab. All other tabs have them from the start.
 // Firefox tells the page's earlier console entries too, but not its earlier requests.
 func (t *Tab) Watch(ctx context.Context) {
-	if !t.IsPersons() {
+	if !t.UserOwned() {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, loading.WatchTimeout)

@@ -10,13 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"mcp-server-webdriver/internal/limit"
 	"mcp-server-webdriver/webdriver/bidi"
-)
-
-// The limits of [Frame.Fetch], beside [MaxBodyBytes] and [MaxHeaderBytes].
-const (
-	MaxFetchBytes = 64 << 20
-	MaxRedirects  = 20
 )
 
 // FetchRequest is a request for [Frame.Fetch].
@@ -62,8 +57,8 @@ func (f *Frame) Fetch(ctx context.Context, r FetchRequest) (*FetchResponse, erro
 	}
 	trip := &fetching{FetchRequest: r, frame: f, first: request.URL, userAgent: userAgent.Result.Text()}
 	client := http.Client{Transport: trip, CheckRedirect: func(_ *http.Request, via []*http.Request) error {
-		if len(via) > MaxRedirects {
-			return failure(ErrNavigation, "The server redirected more than %d times", MaxRedirects)
+		if len(via) > limit.Redirects {
+			return failure(ErrNavigation, "The server redirected more than %d times", limit.Redirects)
 		}
 		return nil
 	}}
@@ -118,15 +113,15 @@ func (r FetchRequest) build(ctx context.Context, page string) (*http.Request, er
 }
 
 func readBody(response *http.Response) ([]byte, error) {
-	tooLarge := failure(ErrInvalid, "The server answered %d, with a body over the limit of %d MB. Ask for a part with a Range header", response.StatusCode, MaxFetchBytes>>20)
-	if response.ContentLength > MaxFetchBytes && response.Request.Method != http.MethodHead {
+	tooLarge := failure(ErrInvalid, "The server answered %d, with a body over the limit of %d MB. Ask for a part with a Range header", response.StatusCode, limit.FetchBytes>>20)
+	if response.ContentLength > limit.FetchBytes && response.Request.Method != http.MethodHead {
 		return nil, tooLarge
 	}
-	body, err := io.ReadAll(io.LimitReader(response.Body, MaxFetchBytes+1))
+	body, err := io.ReadAll(io.LimitReader(response.Body, limit.FetchBytes+1))
 	if err != nil {
 		return nil, failure(ErrNavigation, "The server answered %d, but its body broke off or had not ended after %d bytes", response.StatusCode, len(body)).showing(err.Error())
 	}
-	if len(body) > MaxFetchBytes {
+	if len(body) > limit.FetchBytes {
 		return nil, tooLarge
 	}
 	return body, nil

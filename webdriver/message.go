@@ -7,18 +7,14 @@ import (
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
-)
 
-// The limits of what a [Mock] or [Frame.Fetch] sends.
-const (
-	MaxBodyBytes   = 4 << 20
-	MaxHeaderBytes = 32 << 10
+	"mcp-server-webdriver/internal/limit"
 )
 
 // validateMessage refuses what would not stay one method, one header or one body on the wire.
 func validateMessage(method string, headers map[string]string, body string) error {
-	if len(body) > MaxBodyBytes {
-		return failure(ErrInvalid, "The body is %d bytes long; the limit is %d", len(body), MaxBodyBytes)
+	if len(body) > limit.BodyBytes {
+		return failure(ErrInvalid, "The body is %d bytes long; the limit is %d", len(body), limit.BodyBytes)
 	}
 	if method != "" && (len(method) > 32 || !httpguts.ValidHeaderFieldName(method)) {
 		return failure(ErrInvalid, "%.40q is not an HTTP method. Give one such as GET or POST", method)
@@ -27,8 +23,8 @@ func validateMessage(method string, headers map[string]string, body string) erro
 	for name, value := range headers {
 		size += len(name) + len(value)
 		switch {
-		case size > MaxHeaderBytes:
-			return failure(ErrInvalid, "The headers are longer than the limit of %d bytes", MaxHeaderBytes)
+		case size > limit.HeaderBytes:
+			return failure(ErrInvalid, "The headers are longer than the limit of %d bytes", limit.HeaderBytes)
 		case !httpguts.ValidHeaderFieldName(name):
 			return failure(ErrInvalid, "%.80q is not a header name. Use letters, digits and hyphens", name)
 		case !httpguts.ValidHeaderFieldValue(value):

@@ -8,15 +8,11 @@ import (
 	"strings"
 	"time"
 
+	"mcp-server-webdriver/internal/limit"
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
-// The limits of mocks, beside [MaxBodyBytes] and [MaxHeaderBytes].
-const (
-	MaxMocks        = 100 // in one tab
-	MaxMockDelay    = time.Minute
-	maxPatternBytes = 2048
-)
+const maxPatternBytes = 2048
 
 // Mock answers, blocks or delays a tab's requests.
 type Mock struct {
@@ -77,8 +73,8 @@ func (t *Tab) changeMocks(ctx context.Context, change func([]*Mock) []*Mock) err
 	defer t.configuring.Unlock()
 	before := guarded(t.owner, &t.mocks)
 	after := change(slices.Clone(before))
-	if len(after) > MaxMocks {
-		return failure(ErrInvalid, "Tab %s already has %d mocks, which is the limit. Clear some first", t.name, MaxMocks)
+	if len(after) > limit.Mocks {
+		return failure(ErrInvalid, "Tab %s already has %d mocks, which is the limit. Clear some first", t.name, limit.Mocks)
 	}
 	if active := len(after) > 0; active || len(before) > 0 { // each time, since a call that failed may have been carried out
 		caching := "default"
@@ -99,8 +95,8 @@ func (m *Mock) validate() error {
 		return failure(ErrInvalid, "A mock needs a URL, or a part of one such as /api/orders, of up to %d bytes", maxPatternBytes)
 	case m.Status != 0 && (m.Status < 200 || m.Status > 599):
 		return failure(ErrInvalid, "A mock's status must be from 200 to 599, not %d", m.Status)
-	case m.Delay < 0 || m.Delay > MaxMockDelay:
-		return failure(ErrInvalid, "A mock's delay must be from 0 to %d ms", MaxMockDelay.Milliseconds())
+	case m.Delay < 0 || m.Delay > limit.MockDelay:
+		return failure(ErrInvalid, "A mock's delay must be from 0 to %d ms", limit.MockDelay.Milliseconds())
 	case m.Abort && (m.Status != 0 || m.Body != "" || len(m.Headers) > 0):
 		return failure(ErrInvalid, "An aborted request has no status, body or headers. Give either those or abort")
 	}

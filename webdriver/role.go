@@ -11,9 +11,9 @@ const (
 	hiddenTab             // a storageTab, which the caller never sees
 )
 
-// IsPersons reports whether the tab is one of the person's own, in an attached browser.
+// UserOwned reports whether the tab is one of the person's own, in an attached browser.
 // Such a tab is never reconfigured, and its dialogs are never answered unasked.
-func (t *Tab) IsPersons() bool { return guarded(t.owner, &t.role) == userTab }
+func (t *Tab) UserOwned() bool { return guarded(t.owner, &t.role) == userTab }
 
 // abilities are what a browser allows, given how it was reached. Nothing else asks how that was.
 type abilities struct {

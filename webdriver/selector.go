@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// MaxSelectorBytes is the length of the longest selector.
-const MaxSelectorBytes = 10_000
+// maxSelectorBytes is the length of the longest selector.
+const maxSelectorBytes = 10_000
 
 const maxRefDigits = 15
 
@@ -53,8 +53,8 @@ var (
 // forms look inside child frames when the frame itself has no match, and several
 // equally good matches are an [ErrAmbiguous].
 func ParseSelector(text string) (Selector, error) {
-	if len(text) > MaxSelectorBytes {
-		return Selector{}, failure(ErrInvalid, "The selector is %d bytes long; the limit is %d", len(text), MaxSelectorBytes)
+	if len(text) > maxSelectorBytes {
+		return Selector{}, failure(ErrInvalid, "The selector is %d bytes long; the limit is %d", len(text), maxSelectorBytes)
 	}
 	text = strings.TrimSpace(text)
 	if text == "" {

@@ -52,7 +52,7 @@ func FuzzParseSelector(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		s, err := ParseSelector(text)
-		if err != nil || !utf8.ValidString(text) || len(s.String()) > MaxSelectorBytes {
+		if err != nil || !utf8.ValidString(text) || len(s.String()) > maxSelectorBytes {
 			return
 		}
 		if again, err := ParseSelector(s.String()); again != s || err != nil {

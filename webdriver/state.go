@@ -6,12 +6,6 @@ import (
 	"errors"
 )
 
-// The limits of a [LoginState].
-const (
-	MaxStateCookies = 10_000
-	MaxStateOrigins = 100
-)
-
 // LoginState is a login: cookies and local storage. As JSON it is Playwright's storage-state format.
 type LoginState struct {
 	Cookies []StateCookie `json:"cookies"`

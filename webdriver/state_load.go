@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"mcp-server-webdriver/internal/limit"
 )
 
 const cookiesAtOnce = 32
@@ -51,8 +53,8 @@ func (t *Tab) LoadState(ctx context.Context, s LoginState) (StateSummary, error)
 }
 
 func (s LoginState) validate() error {
-	if len(s.Cookies) > MaxStateCookies || len(s.Origins) > MaxStateOrigins {
-		return failure(ErrInvalid, "The state has %d cookies and %d origins; the limits are %d and %d. Nothing was loaded", len(s.Cookies), len(s.Origins), MaxStateCookies, MaxStateOrigins)
+	if len(s.Cookies) > limit.StateCookies || len(s.Origins) > limit.StateOrigins {
+		return failure(ErrInvalid, "The state has %d cookies and %d origins; the limits are %d and %d. Nothing was loaded", len(s.Cookies), len(s.Origins), limit.StateCookies, limit.StateOrigins)
 	}
 	if i := slices.IndexFunc(s.Cookies, func(c StateCookie) bool { return c.Domain == "" }); i >= 0 {
 		return failure(ErrInvalid, "Cookie %d of the state has no domain. Nothing was loaded", i+1)

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"mcp-server-webdriver/internal/limit"
 )
 
 // SaveState gathers the cookies of the tab's session, and the local storage of
@@ -32,9 +34,9 @@ func (t *Tab) SaveState(ctx context.Context) (LoginState, StateSummary, error) {
 		origins = slices.DeleteFunc(origins, func(origin string) bool { return siteOf(parseAddress(origin)) != siteOf(page) })
 		summary.Skipped = append(summary.Skipped, "all sites but "+siteOf(page)+", since this is a person's profile")
 	}
-	if older := len(origins) - MaxStateOrigins; older > 0 {
+	if older := len(origins) - limit.StateOrigins; older > 0 {
 		origins = origins[older:]
-		summary.Skipped = append(summary.Skipped, fmt.Sprintf("the storage of %d origins visited before the last %d", older, MaxStateOrigins))
+		summary.Skipped = append(summary.Skipped, fmt.Sprintf("the storage of %d origins visited before the last %d", older, limit.StateOrigins))
 	}
 	hidden := storageTab{home: t}
 	defer hidden.close()
@@ -68,8 +70,8 @@ func (t *Tab) cookiesToSave(ctx context.Context, oneSite bool) (cookies []Cookie
 	if err != nil {
 		return nil, err
 	}
-	if len(all) > MaxStateCookies {
-		return nil, failure(ErrInvalid, "The session has %d cookies; the limit is %d. Log in within a new session, and save that", len(all), MaxStateCookies)
+	if len(all) > limit.StateCookies {
+		return nil, failure(ErrInvalid, "The session has %d cookies; the limit is %d. Log in within a new session, and save that", len(all), limit.StateCookies)
 	}
 	pages := map[string]*url.URL{}
 	for _, c := range all {

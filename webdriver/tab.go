@@ -197,7 +197,7 @@ func (t *Tab) Close(ctx context.Context) error {
 		return err
 	}
 	defer b.locked(func() { t.closers-- })
-	if t.IsPersons() {
+	if t.UserOwned() {
 		return t.closeWithConsent(ctx)
 	}
 	err := bidi.Close.Do(ctx, b, bidi.CloseParams{Context: t.id})

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// MaxURLBytes is the length of the longest address.
-const MaxURLBytes = 64 << 10
+// maxURLBytes is the length of the longest address.
+const maxURLBytes = 64 << 10
 
 var (
 	schemePattern   = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
@@ -22,8 +22,8 @@ var (
 // https://. "localhost:3000", loopback and private addresses, and one-word hosts
 // with a port get http://. "/cart", "./a", "?q" and "#top" resolve against current.
 func ResolveURL(address, current string) (string, error) {
-	if len(address) > MaxURLBytes {
-		return "", failure(ErrInvalid, "The URL is %d bytes long; the limit is %d", len(address), MaxURLBytes)
+	if len(address) > maxURLBytes {
+		return "", failure(ErrInvalid, "The URL is %d bytes long; the limit is %d", len(address), maxURLBytes)
 	}
 	address = strings.TrimFunc(urlNoise.Replace(address), func(r rune) bool { return r <= ' ' })
 	switch {

@@ -50,7 +50,7 @@ func checkResolved(t rapid.TB, address string) {
 	if !schemePattern.MatchString(resolved) || strings.ContainsAny(resolved, "\t\r\n") {
 		t.Fatalf("%q gives %q", address, resolved)
 	}
-	if again, _ := ResolveURL(resolved, ""); again != resolved && len(resolved) <= MaxURLBytes {
+	if again, _ := ResolveURL(resolved, ""); again != resolved && len(resolved) <= maxURLBytes {
 		t.Fatalf("%q gives %q, and that gives %q", address, resolved, again)
 	}
 }

@@ -5,19 +5,17 @@ import (
 	"encoding/json"
 	"math"
 
+	"mcp-server-webdriver/internal/limit"
 	"mcp-server-webdriver/webdriver/bidi"
 	"mcp-server-webdriver/webdriver/internal/loading"
 )
-
-// MaxViewportSide is the longest side of a viewport, in CSS pixels.
-const MaxViewportSide = 10_000
 
 const resizeAttempts = 3
 
 // SetViewport sets the size that the page sees as innerWidth and innerHeight.
 func (t *Tab) SetViewport(ctx context.Context, size Size) error {
-	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > MaxViewportSide {
-		return failure(ErrInvalid, "A viewport's width and height must both be from 1 to %d, not %d and %d", MaxViewportSide, size.Width, size.Height)
+	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > limit.ViewportSide {
+		return failure(ErrInvalid, "A viewport's width and height must both be from 1 to %d, not %d and %d", limit.ViewportSide, size.Width, size.Height)
 	}
 	// A page that a person has zoomed sees another size than its window has.
 	asked := size

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"mcp-server-webdriver/internal/host"
+	"mcp-server-webdriver/internal/limit"
 	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
 	"mcp-server-webdriver/webdriver/firefox"
@@ -85,8 +86,8 @@ func parseViewport(text string) (size webdriver.Size, err error) {
 	width, height, _ := strings.Cut(strings.ToLower(text), "x")
 	size.Width, _ = strconv.Atoi(width)
 	size.Height, _ = strconv.Atoi(height)
-	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > webdriver.MaxViewportSide {
-		err = fmt.Errorf("--viewport cannot be %q; write it as 1280x720, with sides up to %d", text, webdriver.MaxViewportSide)
+	if min(size.Width, size.Height) < 1 || max(size.Width, size.Height) > limit.ViewportSide {
+		err = fmt.Errorf("--viewport cannot be %q; write it as 1280x720, with sides up to %d", text, limit.ViewportSide)
 	}
 	return size, err
 }

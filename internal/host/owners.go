@@ -61,7 +61,7 @@ const (
 // roleOf needs the lock held.
 func (in *Instance) roleOf(tab *webdriver.Tab, c *Client) role {
 	switch {
-	case tab.IsPersons():
+	case tab.UserOwned():
 		return userTab
 	case c.Can.Share && in.ownerOf(tab) != c:
 		return hiddenTab
@@ -85,7 +85,7 @@ func (c *Client) ownTabs(in *Instance) []*webdriver.Tab { return c.tabsWith(in, 
 func (c *Client) ReadableTabs(in *Instance) []*webdriver.Tab {
 	return append([]*webdriver.Tab{}, slices.DeleteFunc(c.KnownTabs(in), func(tab *webdriver.Tab) bool {
 		// Judging a web address may take a DNS query, and waits until that tab is used.
-		return tab.IsPersons() && !strings.HasPrefix(tab.URL(), "http") && tab.Refusal(in.life) != nil
+		return tab.UserOwned() && !strings.HasPrefix(tab.URL(), "http") && tab.Refusal(in.life) != nil
 	})...)
 }
 

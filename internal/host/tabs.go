@@ -101,7 +101,7 @@ func (c *Client) TabToOpen(ctx context.Context, in *Instance, session string, is
 			tab = tabs[i]
 		}
 	}
-	if tab != nil && !isNew && !tab.IsPersons() {
+	if tab != nil && !isNew && !tab.UserOwned() {
 		return tab, session != "", nil
 	}
 	tab, err = c.newTab(ctx, in, session)

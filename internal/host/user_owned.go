@@ -10,7 +10,7 @@ import (
 
 // CheckMayRead refuses a user's page that the client could not have opened, without giving its address away.
 func CheckMayRead(ctx context.Context, tab *webdriver.Tab) error {
-	if !tab.IsPersons() || tab.Refusal(ctx) == nil {
+	if !tab.UserOwned() || tab.Refusal(ctx) == nil {
 		return nil
 	}
 	return reply.Problemf("Refused: tab %s is the person's own, and shows a page that the URL policy does not allow, such as a file: or about: page. Use another tab", tab.Name())

@@ -56,7 +56,7 @@ func (g Gates) admit(t *Tool) error {
 
 // CheckMayChange keeps a read-only client from moving or closing a user-owned tab.
 func (c *Call) CheckMayChange(tab *webdriver.Tab) error {
-	if tab.IsPersons() && !c.Gates.Writable && c.tool.Effect == Browses && !c.tool.Unobtrusive {
+	if tab.UserOwned() && !c.Gates.Writable && c.tool.Effect == Browses && !c.tool.Unobtrusive {
 		return reply.Problemf("%s is refused: tab %s is the person's own, and the server is read-only. Use browser_open for a tab of your own, "+
 			"or the operator can set WEBDRIVER_READONLY=false", c.tool.Name, tab.Name())
 	}

@@ -1,0 +1,19 @@
+// Package limit has the limits that the library enforces and the server's tools describe.
+package limit
+
+import "time"
+
+// The limits. The library's errors give their values.
+const (
+	BodyBytes       = 4 << 20  // of a mock, or sent by a fetch
+	HeaderBytes     = 32 << 10 // likewise
+	FetchBytes      = 64 << 20 // received by a fetch
+	Redirects       = 20       // of a fetch
+	Mocks           = 100      // in one tab
+	MockDelay       = time.Minute
+	StateCookies    = 10_000
+	StateOrigins    = 100
+	ViewportSide    = 10_000    // in CSS pixels
+	AuditedElements = 10_000    // in all frames together
+	ComparedPixels  = 6_000_000 // device pixels, from the top of a page
+)
