@@ -233,7 +233,7 @@ func TestAnErrorIsNotBlamedOnOneOfSeveralCalls(t *testing.T) {
 
 func TestAFrameworkIsNotBlamedForWhatItLogs(t *testing.T) {
 	site := serve(t, pages{
-		"/":                      `<script src=/node_modules/frame.js></script><button onclick="run(() => new Response('<').json())">Load</button>`,
+		"/":                      "<script src=/node_modules/frame.js></script>\n" + `<button onclick="run(() => new Response('<').json())">Load</button>`,
 		"/node_modules/frame.js": `function run(handler) { handler().catch((error) => console.error(error)) }`,
 	})
 	s := browse(t, site.URL)

@@ -72,7 +72,7 @@ func TestFirefoxsOwnWarnings(t *testing.T) {
 		"/healthy":  `<!doctype html><meta charset=utf-8><p>Fine`,
 		"/cookie":   respond(200, "text/plain", "", "Set-Cookie", "big="+strings.Repeat("x", 5000)),
 		"/tone.wav": respond(200, "audio/wav", "RIFF\x24\x08\x00\x00WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00\x40\x1f\x00\x00\x40\x1f\x00\x00\x01\x00\x08\x00data\x00\x08\x00\x00"+strings.Repeat("\x10\xf0", 1024)),
-		"/":         `<p>Old</p><iframe sandbox="allow-scripts allow-same-origin" srcdoc=x></iframe><audio autoplay src=/tone.wav></audio><script>fetch("/cookie")</script>`,
+		"/":         respond(200, "text/html", `<p>Old</p><iframe sandbox="allow-scripts allow-same-origin" srcdoc=x></iframe><audio autoplay src=/tone.wav></audio><script>fetch("/cookie")</script>`),
 	})
 	s.ok("browser_open", args{"url": site.URL})
 	eventually(t, "the sound was held back", func() bool { return strings.Contains(s.ok("devtools_report", nil).text, "Autoplay is only allowed") })

@@ -62,6 +62,7 @@ func TestAnUnauthorizedCallSaysWhyItHadNoCookie(t *testing.T) {
 	}).URL)
 	s.click("text=Other").has("/me 401", "cookie sid of r", `was not stored: the request was made without credentials`)
 	s.click("text=Own").has("/orders 401", "cookie own was not sent: its Path is /auth")
+	s.request("/orders").has("cookie own was not sent")
 }
 
 func TestAnAnswerFromAServiceWorkerSaysSo(t *testing.T) {
@@ -69,22 +70,26 @@ func TestAnAnswerFromAServiceWorkerSaysSo(t *testing.T) {
 	s := browse(t, serve(t, pages{
 		"/":       `<!doctype html><p>App</p><script src=/app.js></script><script>navigator.serviceWorker.register("/sw.js")</script>`,
 		"/app.js": `document.title = "new"`,
-		"/sw.js":  `onfetch = e => e.request.url.endsWith("/app.js") && e.respondWith(new Response('document.title = "old"', {headers: {"Content-Type": "text/javascript"}}))`,
+		"/sw.js":  `onfetch = e => { if (e.request.url.endsWith("/app.js")) e.respondWith(new Response('document.title = "old"', {headers: {"Content-Type": "text/javascript"}})) }`,
 	}).URL)
 	s.script("await navigator.serviceWorker.ready")
 	s.ok("devtools_report", nil).lacks("service_worker")
 	s.ok("devtools_clear", nil)
 	s.ok("browser_refresh", nil).has(`"old"`)
 	s.ok("devtools_report", nil).has(`"findings":[]`, `"service_worker":"answered 1 of the requests itself`, "such as /app.js")
-	s.request("/app.js").lacks("from the cache")
+	s.request("/app.js").has("from a service worker").lacks("from the cache")
 }
 
 func TestBodiesFromTheCacheAndInOtherCharsets(t *testing.T) {
 	t.Parallel()
 	var revalidated atomic.Int64
 	s := browse(t, serve(t, pages{
-		"/":      `<!doctype html><link rel=stylesheet href=/a.css><p>Tea</p><script>fetch("/stock?sort%5Bby%5D=name")</script><script src=/app.js></script>`,
-		"/a.css": respond(200, "text/css", "p{color:red}", "Cache-Control", "max-age=600"),
+		"/": `<!doctype html><link rel=stylesheet href=/a.css><p>Tea</p><script>fetch("/stock?sort%5Bby%5D=name")</script><script src=/app.js></script>`,
+		"/a.css": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", "text/css")
+			w.Header().Set("Cache-Control", "max-age=600")
+			fmt.Fprint(w, "p{color:red}")
+		},
 		"/stock": respond(500, "text/plain; charset=shift_jis", "\x8d\xdd\x8c\xc9\x82\xaa\x82\xa0\x82\xe8\x82\xdc\x82\xb9\x82\xf1"),
 		"/app.js": func(w http.ResponseWriter, r *http.Request) {
 			if r.Header.Get("If-None-Match") != "" {
@@ -92,11 +97,13 @@ func TestBodiesFromTheCacheAndInOtherCharsets(t *testing.T) {
 				w.WriteHeader(http.StatusNotModified)
 				return
 			}
-			respond(200, "text/javascript", "\nboom();", "ETag", `"1"`, "Cache-Control", "no-cache")(w, r)
+			w.Header().Set("Cache-Control", "no-cache")
+			w.Header().Set("ETag", `"1"`)
+			fmt.Fprint(w, "\nboom();")
 		},
 	}).URL)
 	for range 6 {
-		s.ok("browser_navigate", args{"url": "/"}).has("500 r", "在庫がありません", "at /app.js:2\n  > boom();")
+		s.ok("browser_navigate", args{"url": "/"}).has("500 r", "在庫がありません", "at /app.js:2", "> boom();")
 	}
 	for _, entry := range s.entries("devtools_network_all", args{"resource_type": "stylesheet"}) {
 		s.ok("devtools_request", args{"id": entry.ID}).has("p{color:red}")

@@ -81,6 +81,7 @@ func reportRequest(c *toolkit.Call, d devtools.RequestDetails) {
 	} else if d.ByWorker {
 		c.PageText("made by a shared or service worker")
 	}
+	c.PageText(d.Cookies...)
 	for _, hop := range d.Hops {
 		c.PageText("hop " + requestLine(hop))
 	}
@@ -116,6 +117,8 @@ func timingLine(d devtools.RequestDetails) string {
 	line := fmt.Sprintf("%s, %v ms", strings.TrimSpace(d.Type+" "+d.Protocol), d.Duration)
 	if d.FromCache {
 		line += ", from the cache"
+	} else if d.FromServiceWorker {
+		line += ", from a service worker"
 	}
 	t := d.Timings
 	names := []string{"queued", "DNS", "connect", "of which TLS", "wait", "receive"}
