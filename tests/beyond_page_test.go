@@ -46,3 +46,12 @@ func TestPrintingAndLinksToOtherProgramsAreTold(t *testing.T) {
 	}
 	s.click("#apart").has("link to another program: meet://room/8")
 }
+
+func TestWithTheInspectorNoScriptOfOursRunsInAPage(t *testing.T) {
+	t.Parallel()
+	s := browse(t, serve(t, pages{"/next": "<p>Next", "/": `<a href=/next>Next</a><script>
+		Object.defineProperty(NavigateEvent.prototype, "destination", {get() { sessionStorage.reader = new Error().stack; return {} }});
+		try { print.call({}) } catch (error) { sessionStorage.printer = error.stack }</script>`}).URL)
+	s.click("a").has("/next")
+	s.expect(`[sessionStorage.reader ?? "nobody", /preload|inspector/.test(sessionStorage.printer)]`, `["nobody",false]`)
+}

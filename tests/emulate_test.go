@@ -13,7 +13,7 @@ func TestEmulateAndUndo(t *testing.T) {
 	const everything = `[innerWidth, innerHeight, screen.width, devicePixelRatio, screen.orientation.type, navigator.userAgent, navigator.language, new Date(0).getTimezoneOffset(), navigator.onLine]`
 	before := s.script("return " + everything).content()
 
-	s.ok("browser_emulate", args{"device": "iphone-14", "locale": "de_DE", "timezone": "Asia/Tokyo"}).has("iPhone 14 (390x844 at 3x)", "cannot emulate touch")
+	s.ok("browser_emulate", args{"device": "iphone-14", "locale": "de_DE", "timezone": "Asia/Tokyo"}).has("iPhone 14 (390x844 at 3x)", "with touch")
 	s.ok("browser_navigate", args{"url": site.otherSite()})
 	s.ok("browser_get_text", nil).has("iPhone OS", "Accept-Language: de-DE")
 	s.expect(`[innerWidth, screen.width, devicePixelRatio, screen.orientation.type, (1234.5).toLocaleString(), new Date(0).getHours()]`, `[390,390,3,"portrait-primary","1.234,5",9]`)
@@ -52,8 +52,16 @@ func TestEmulateRefusesBadValuesWhole(t *testing.T) {
 		{"timezone", "Mars/Olympus", "not a time zone"},
 		{"geolocation", "91,0", "latitude"},
 		{"geolocation", "NaN,0", "latitude"},
+		{"color_scheme", "sepia", "dark"},
+		{"reduced_motion", "less", "no-preference"},
+		{"media", "tv", "print"},
+		{"network", "5g", "slow-3g"},
+		{"permissions", "notifications,camera", "persistent-storage"},
+		{"permissions", "geolocation", "needs an emulated position"},
+		{"time", "tomorrow", "not a time"},
+		{"time", "2030-02-30", "not a time"},
 	} {
-		arguments := args{"device": "iPad", "timezone": "Pacific/Chatham", "offline": true}
+		arguments := args{"device": "iPad", "timezone": "Pacific/Chatham", "offline": true, "color_scheme": "dark"}
 		arguments[bad.name] = bad.value
 		s.fails("browser_emulate", arguments).has(bad.says)
 	}

@@ -95,3 +95,16 @@ func byMethod(posted, fetched string) http.HandlerFunc {
 		respond(200, "text/html", map[string]string{"POST": posted, "GET": fetched}[r.Method])(w, r)
 	}
 }
+
+// Without a Referer, only the page's intent tells the two apart.
+func TestASubmissionIsToldFromAReloadWithAndWithoutTheInspector(t *testing.T) {
+	const page = `<meta name=referrer content=no-referrer>` + orderForm + `<button id=again onclick="location.reload()">Again</button>`
+	for _, s := range []*server{browse(t, "about:blank"), start(t, writable, "--no-inspector")} {
+		site := serve(t, pages{"/": page, "/order": page})
+		s.ok("browser_open", args{"url": site.URL})
+		s.click("#order")
+		s.click("#order").lacks("not sent")
+		s.click("#again").has("form not sent again")
+		expectPosts(t, site, 2)
+	}
+}

@@ -152,8 +152,10 @@ func Connect(ctx context.Context, session *firefox.Session, o Options) (*Browser
 func (b *Browser) setUp(ctx context.Context) error {
 	steps, ctx := errgroup.WithContext(ctx)
 	steps.Go(func() error {
-		b.noInspector = b.loadInspector(ctx)
-		return nil
+		if b.noInspector = b.loadInspector(ctx); b.noInspector == nil {
+			return nil
+		}
+		return b.Preload(ctx, announceFunc)
 	})
 	steps.Go(func() error {
 		events := slices.DeleteFunc(bidi.KnownEvents(), isLogEvent)
@@ -165,7 +167,6 @@ func (b *Browser) setUp(ctx context.Context) error {
 		}
 		return b.readTree(ctx)
 	})
-	steps.Go(func() error { return b.Preload(ctx, announceFunc) })
 	if b.Info().Attached {
 		return steps.Wait()
 	}

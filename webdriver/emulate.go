@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"mcp-server-webdriver/webdriver/bidi"
 )
@@ -25,10 +26,10 @@ var (
 	timezonePattern  = regexp.MustCompile(`^[\w/:+-]{0,64}$`)
 )
 
-// Emulation is what a tab pretends to be. Firefox cannot emulate touch, the
-// pointer and hover media features, the viewport meta tag or a slow network.
+// Emulation is what a tab pretends to be. Firefox cannot emulate the viewport meta tag or a slow CPU.
 type Emulation struct {
 	// Device is a name for [FindDevice]. It sets the viewport, screen, pixel ratio and user agent.
+	// A phone or a tablet also brings touch: see [Tab.HasTouch].
 	Device string
 	// UserAgent wins over the device's.
 	UserAgent string
@@ -39,13 +40,29 @@ type Emulation struct {
 	// Geolocation is "latitude,longitude", perhaps followed by ",accuracy" in metres.
 	Geolocation string
 	Offline     *bool
+
+	// The rest need the inspector: see [Browser.InspectorError].
+
+	// ColorScheme is "light" or "dark".
+	ColorScheme string
+	// ReducedMotion is "reduce" or "no-preference".
+	ReducedMotion string
+	// Media is "print" or "screen".
+	Media string
+	// Network is "slow-3g", "3g" or "4g".
+	Network string
+	// Permissions are granted to the tab's pages, and to no other's. They are separated by commas.
+	Permissions string
+	// Time is where the pages' clock starts, in ISO 8601. Without an offset it is in the tab's time zone. Workers keep the true clock.
+	Time string
 }
 
 // emulating is a tab's emulation. The tab's configuring lock guards it.
 type emulating struct {
-	current Emulation // each part as it was last applied
-	unsure  bool      // a call failed part-way, so Firefox may hold more than current says
-	located []string  // origins that were allowed to ask for the position
+	current Emulation   // each part as it was last applied
+	unsure  bool        // a call failed part-way, so Firefox may hold more than current says
+	located []string    // origins that were allowed to ask for the position
+	touch   atomic.Bool // needs no lock
 }
 
 // Emulation returns what the tab emulates now.
@@ -65,6 +82,8 @@ func (e Emulation) Only() Emulation {
 	return Emulation{
 		Device: cmp.Or(e.Device, NoEmulation), UserAgent: cmp.Or(e.UserAgent, NoEmulation), Locale: cmp.Or(e.Locale, NoEmulation),
 		Timezone: cmp.Or(e.Timezone, NoEmulation), Geolocation: cmp.Or(e.Geolocation, NoEmulation), Offline: cmp.Or(e.Offline, new(false)),
+		ColorScheme: cmp.Or(e.ColorScheme, NoEmulation), ReducedMotion: cmp.Or(e.ReducedMotion, NoEmulation), Media: cmp.Or(e.Media, NoEmulation),
+		Network: cmp.Or(e.Network, NoEmulation), Permissions: cmp.Or(e.Permissions, NoEmulation), Time: cmp.Or(e.Time, NoEmulation),
 	}
 }
 
@@ -78,7 +97,7 @@ func (t *Tab) Emulate(ctx context.Context, change Emulation) error {
 	defer t.configuring.Unlock()
 	after := t.emulating.current.with(change)
 	device, position, err := after.parse()
-	if err != nil {
+	if err = cmp.Or(err, after.checkInspected(t.owner.InspectorError())); err != nil {
 		return err
 	}
 	after.Device = device.Name
@@ -130,7 +149,7 @@ func (t *Tab) applyEmulation(ctx context.Context, change, after Emulation, devic
 		}
 		now.Offline = after.Offline
 	}
-	return nil
+	return t.applyInspected(ctx, change, after, device)
 }
 
 func (e Emulation) with(change Emulation) Emulation {
@@ -144,6 +163,8 @@ func (e Emulation) with(change Emulation) Emulation {
 		Device: merge(e.Device, change.Device), UserAgent: merge(e.UserAgent, change.UserAgent),
 		Locale: strings.ReplaceAll(merge(e.Locale, change.Locale), "_", "-"), Timezone: merge(e.Timezone, change.Timezone),
 		Geolocation: merge(e.Geolocation, change.Geolocation), Offline: cmp.Or(change.Offline, e.Offline),
+		ColorScheme: merge(e.ColorScheme, change.ColorScheme), ReducedMotion: merge(e.ReducedMotion, change.ReducedMotion), Media: merge(e.Media, change.Media),
+		Network: merge(e.Network, change.Network), Permissions: merge(e.Permissions, change.Permissions), Time: merge(e.Time, change.Time),
 	}
 }
 

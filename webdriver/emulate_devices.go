@@ -12,6 +12,7 @@ type Device struct {
 	PixelRatio float64
 	// UserAgent is "" where the device keeps Firefox's own.
 	UserAgent string
+	Touch     bool
 }
 
 const (
@@ -23,15 +24,15 @@ const (
 // Devices lists the presets.
 func Devices() []Device {
 	return []Device{
-		{"iPhone 15", Size{393, 852}, 3, iPhoneAgent},
-		{"iPhone 15 Pro Max", Size{430, 932}, 3, iPhoneAgent},
-		{"iPhone 14", Size{390, 844}, 3, iPhoneAgent},
-		{"iPhone SE", Size{375, 667}, 2, iPhoneAgent},
-		{"Pixel 7", Size{412, 915}, 2.625, androidAgent},
-		{"Galaxy S23", Size{360, 780}, 3, androidAgent},
-		{"iPad Air", Size{820, 1180}, 2, iPadAgent},
-		{"Laptop", Size{1440, 900}, 2, ""},
-		{"Desktop", Size{1920, 1080}, 1, ""},
+		{"iPhone 15", Size{393, 852}, 3, iPhoneAgent, true},
+		{"iPhone 15 Pro Max", Size{430, 932}, 3, iPhoneAgent, true},
+		{"iPhone 14", Size{390, 844}, 3, iPhoneAgent, true},
+		{"iPhone SE", Size{375, 667}, 2, iPhoneAgent, true},
+		{"Pixel 7", Size{412, 915}, 2.625, androidAgent, true},
+		{"Galaxy S23", Size{360, 780}, 3, androidAgent, true},
+		{"iPad Air", Size{820, 1180}, 2, iPadAgent, true},
+		{"Laptop", Size{1440, 900}, 2, "", false},
+		{"Desktop", Size{1920, 1080}, 1, "", false},
 	}
 }
 

@@ -28,6 +28,10 @@ func pointer(steps ...inputStep) inputSource {
 	return inputSource{"type": "pointer", "id": "mouse", "actions": steps}
 }
 
+func finger(steps ...inputStep) inputSource {
+	return inputSource{"type": "pointer", "id": "finger", "parameters": bidi.Params{"pointerType": "touch"}, "actions": steps}
+}
+
 func keyboard(steps ...inputStep) inputSource {
 	return inputSource{"type": "key", "id": "keyboard", "actions": steps}
 }

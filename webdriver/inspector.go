@@ -17,6 +17,9 @@ func (b *Browser) loadInspector(ctx context.Context) error {
 	if err := b.session.RunPrivileged(ctx, inspector.Script()); err != nil || b.Info().Attached {
 		return err
 	}
+	if err := inspector.Capture.Do(ctx, b, inspector.CaptureParams{EveryTab: true}); err != nil {
+		return err
+	}
 	tabs, err := b.tabContexts(ctx)
 	if err != nil || len(tabs) == 0 {
 		return err

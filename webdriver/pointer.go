@@ -69,6 +69,7 @@ func (f *Frame) callOnContainer(ctx context.Context, fn Func, result any, args .
 }
 
 // Click waits until the element is visible, enabled, still and uncovered, scrolls to it, and clicks it.
+// Where the tab has touch, a plain click is a tap.
 func (e *Element) Click(ctx context.Context, o ClickOptions) (Outcome, error) {
 	return e.frame.tab.act(ctx, func(ctx context.Context, a *action) (err error) {
 		a.target, err = e.click(ctx, a, o)
@@ -91,8 +92,12 @@ func (e *Element) click(ctx context.Context, a *action, o ClickOptions) (target 
 		for range cmp.Or(o.Count, 1) {
 			steps = append(steps, buttonStep("pointerDown", o.Button), buttonStep("pointerUp", o.Button))
 		}
+		sources := pointerWithKeys(steps, held)
+		if e.frame.tab.HasTouch() && o.Button == LeftButton && o.Count <= 1 && len(held) == 0 {
+			sources = []inputSource{finger(steps...)}
+		}
 		actedBefore := a.acted
-		if err := a.perform(ctx, at.frame, pointerWithKeys(steps, held)...); err != nil && !errors.Is(err, ErrStale) {
+		if err := a.perform(ctx, at.frame, sources...); err != nil && !errors.Is(err, ErrStale) {
 			return err
 		}
 		// Only a press that the page's guard swallowed is tried again.

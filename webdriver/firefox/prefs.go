@@ -59,6 +59,10 @@ var drivenPrefs = map[string]any{
 	"zoom.minPercent": 100,
 	"zoom.maxPercent": 100,
 
+	// There is a mouse, also without a screen: a fine pointer (2) that hovers (4).
+	"ui.primaryPointerCapabilities": 2 | 4,
+	"ui.allPointerCapabilities":     2 | 4,
+
 	// Input is not held back, and every document can be scripted.
 	"dom.input_events.security.minNumTicks":        0,
 	"dom.input_events.security.minTimeElapsedInMS": 0,

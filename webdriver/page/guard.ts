@@ -2,20 +2,20 @@
 import { describe } from "./aria";
 import { hitTest, obstacle, reaches } from "./pointer";
 
-const PRESS_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+const PRESS_EVENTS = ["pointerdown", "touchstart", "mousedown", "pointerup", "touchend", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 const GUARD_LIFE_MS = 3000;
 
 let guarded: { element: Element; since: number; hit?: Element | null; missed?: boolean } | undefined;
 
 export function guard(element: Element): void {
   guarded = { element, since: performance.now() };
-  for (const type of PRESS_EVENTS) addEventListener(type, checkPress, true);
+  for (const type of PRESS_EVENTS) addEventListener(type, checkPress, { capture: true, passive: false });
 }
 
 function checkPress(event: Event): void {
-  if (!guarded || !event.isTrusted || !(event instanceof MouseEvent)) return;
+  if (!guarded || !event.isTrusted) return;
   if (guarded.missed === undefined) {
-    if (performance.now() - guarded.since > GUARD_LIFE_MS) return;
+    if (!(event instanceof MouseEvent) || performance.now() - guarded.since > GUARD_LIFE_MS) return;
     guarded.hit = hitTest(event.clientX, event.clientY);
     guarded.missed = !reaches(guarded.hit, guarded.element);
   }

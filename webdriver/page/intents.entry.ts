@@ -1,4 +1,4 @@
-// Runs in every document before the page's own code, and tells intents.go what Firefox has no event for.
+// Where there is no inspector, runs in every document before the page's own code, and tells what Firefox has no event for.
 // It is in the page's realm, since a page cannot call a proxy that was made in a sandbox.
 
 export function announce(send: (intent: string) => void) {

@@ -4,8 +4,10 @@ import * as contentCommands from "./content-commands";
 import { watchDocuments } from "./documents";
 import { hearErrors } from "./errors";
 import { hearInitiators } from "./initiators";
+import { hearIntents } from "./intents";
 import { receive, stop } from "./lifetime";
 import { ANSWER, CALL, Refusal, STOP, type Answer, type Call } from "./messages";
+import { followPretences } from "./pretences";
 import { hearStreams } from "./streams";
 import { noteValues } from "./values";
 
@@ -38,6 +40,8 @@ if (Services.appinfo.processType === Services.appinfo.PROCESS_TYPE_CONTENT) {
     hearInitiators();
     noteValues();
     watchDocuments();
+    followPretences();
+    hearIntents();
   } catch (error) {
     startFailure = error;
   }

@@ -40,15 +40,46 @@ function isInScope({ capturing, tabs }: Scope, tab: number): boolean {
   return capturing && (!tabs || tabs.includes(tab));
 }
 
-function begin(window: Window, isNew: boolean): void {
-  const context = window.browsingContext;
-  const id = window.windowGlobalChild?.innerWindowId;
+/** A document of the web, as opposed to one of Firefox or of an add-on. */
+export interface Page extends Place {
+  window: Window;
+  /** The inner window's id. */
+  id: number;
+  isNew: boolean;
+}
+
+/** Has visit called for each page as it is made or shown, watched or not, and for all of them now and whenever that key of the shared data changes. */
+export function visitPages(key: string, visit: (page: Page) => void): void {
+  const offer = (window: Window, isNew: boolean) => {
+    const context = window.browsingContext;
+    const id = window.windowGlobalChild?.innerWindowId;
+    if (!context?.isContent || !id) return;
+    const { isSystemPrincipal, isAddonOrExpandedAddonPrincipal } = window.document.nodePrincipal;
+    if (!isSystemPrincipal && !isAddonOrExpandedAddonPrincipal) quietly(() => visit({ window, id, isNew, context: context.id, tab: context.browserId }));
+  };
+  const offerAll = () => {
+    for (const root of Services.ww.getWindowEnumerator()) {
+      for (const { docShell } of root.browsingContext?.getAllBrowsingContextsInSubtree() ?? []) if (docShell) offer(docShell.domWindow, false);
+    }
+  };
+  observe<Window>("content-document-global-created", (window) => offer(window, true));
+  // A page that returns from the back-forward cache may have been stored before the change.
+  observe<Document>("content-page-shown", ({ defaultView }) => defaultView && offer(defaultView, true));
+  onSharedChange(key, offerAll);
+  offerAll();
+}
+
+function onSharedChange(key: string, heard: () => void): void {
+  const changed = (event: Event) => (event as Event & { changedKeys: string[] }).changedKeys.includes(key) && quietly(heard);
+  Services.cpmm.sharedData.addEventListener("change", changed);
+  onStop(() => Services.cpmm.sharedData.removeEventListener("change", changed));
+}
+
+function begin({ window, id, isNew, context, tab }: Page): void {
   const scope = currentScope();
-  if (!context?.isContent || !id || watched.has(id) || !isInScope(scope, context.browserId)) return;
-  const { isSystemPrincipal, isAddonOrExpandedAddonPrincipal } = window.document.nodePrincipal;
-  if (isSystemPrincipal || isAddonOrExpandedAddonPrincipal) return;
+  if (watched.has(id) || !isInScope(scope, tab)) return;
   const endings: (() => void)[] = [];
-  watched.set(id, { place: { context: context.id, tab: context.browserId }, endings });
+  watched.set(id, { place: { context, tab }, endings });
   for (const watcher of watchers) {
     quietly(() => {
       const ending = watcher({ window, id, isAdopted: !isNew && !!scope.tabs });
@@ -62,26 +93,14 @@ function end(id: number): void {
   watched.delete(id);
 }
 
-function followScope(): void {
-  const scope = currentScope();
-  for (const [id, { place }] of watched) if (!isInScope(scope, place.tab)) end(id);
-  for (const root of Services.ww.getWindowEnumerator()) {
-    for (const { docShell } of root.browsingContext?.getAllBrowsingContextsInSubtree() ?? []) if (docShell) begin(docShell.domWindow, false);
-  }
-}
-
 export function watchDocuments(): void {
-  observe<Window>("content-document-global-created", (window) => begin(window, true));
-  // A page that returns from the back-forward cache may have been stored while it was not watched.
-  observe<Document>("content-page-shown", ({ defaultView }) => defaultView && begin(defaultView, true));
   observe<Supports>("inner-window-destroyed", (id) => end(id.QueryInterface(Ci.nsISupportsPRUint64).data));
-  const changed = (event: Event) => (event as Event & { changedKeys: string[] }).changedKeys.includes(SCOPE) && quietly(followScope);
-  Services.cpmm.sharedData.addEventListener("change", changed);
-  onStop(() => {
-    Services.cpmm.sharedData.removeEventListener("change", changed);
-    [...watched.keys()].forEach(end);
+  onSharedChange(SCOPE, () => {
+    const scope = currentScope();
+    for (const [id, { place }] of watched) if (!isInScope(scope, place.tab)) end(id);
   });
-  followScope();
+  onStop(() => [...watched.keys()].forEach(end));
+  visitPages(SCOPE, begin);
 }
 
 /** Fails unless the inspector works in this process. */

@@ -19,8 +19,8 @@ export function quietly(work: () => void): void {
   }
 }
 
-export function observe<T>(topic: string, heard: (subject: T) => void): void {
-  const observer = (subject: T) => quietly(() => heard(subject));
+export function observe<T>(topic: string, heard: (subject: T, detail: string) => void): void {
+  const observer = (subject: T, _topic: string, detail = "") => quietly(() => heard(subject, detail));
   Services.obs.addObserver(observer, topic);
   onStop(() => Services.obs.removeObserver(observer, topic));
 }

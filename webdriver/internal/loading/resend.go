@@ -12,7 +12,7 @@ import (
 // Before a reload sends a form again, Firefox asks in a dialog that WebDriver can neither see
 // nor answer. So Firefox is told not to ask, and the request is stopped here instead.
 
-// IntentsChannel is where page/intents.entry.ts tells what a page is about to do.
+// IntentsChannel is where page/intents.entry.ts tells what a page is about to do, unless the inspector does.
 const IntentsChannel = "intents"
 
 type intent string
@@ -23,11 +23,8 @@ const (
 	intentOther   intent = "other"
 )
 
-func (f *Frame) trackIntent(message *bidi.ChannelMessage) Change {
-	if message.Channel != IntentsChannel {
-		return ""
-	}
-	switch message.Data.Text() {
+func (f *Frame) trackIntent(told string) Change {
+	switch told {
 	case "print":
 		return PrintAsked
 	case string(intentReload):

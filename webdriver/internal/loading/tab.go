@@ -3,8 +3,10 @@
 package loading
 
 import (
+	"encoding/json"
 	"time"
 
+	"mcp-server-webdriver/internal/inspector"
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
@@ -95,7 +97,14 @@ func (f *Frame) Apply(event bidi.Event, now time.Time) Change {
 	case *bidi.NavigationInfo:
 		return f.trackNavigation(event.Method, params, now)
 	case *bidi.ChannelMessage:
-		return f.trackIntent(params)
+		if params.Channel == IntentsChannel {
+			return f.trackIntent(params.Data.Text())
+		}
+	case *bidi.ExtensionEvent:
+		var told inspector.Intent
+		if event.Method == inspector.IntentEvent && json.Unmarshal(params.Body, &told) == nil {
+			return f.trackIntent(told.Intent)
+		}
 	case *bidi.NetworkEvent:
 		if f.parent == nil && event.Method == bidi.BeforeRequestSent {
 			f.tab.allowance.follow(params)
