@@ -54,3 +54,29 @@ func TestPageFunctionsAreDeclaredOnceAndExported(t *testing.T) {
 		}
 	}
 }
+
+func TestPageCodeHasNoImportCycle(t *testing.T) {
+	checked := map[string]bool{}
+	var follow func(file string, importers []string)
+	follow = func(file string, importers []string) {
+		if i := slices.Index(importers, file); i >= 0 {
+			t.Fatalf("import cycle: %s", strings.Join(append(importers[i:], file), " imports "))
+		}
+		if checked[file] {
+			return
+		}
+		for _, imported := range matchesIn(t, file, `(?:from|import) "(\.[^"]+)";`) {
+			follow(filepath.Join(filepath.Dir(file), imported[0]+".ts"), append(importers, file))
+		}
+		checked[file] = true
+	}
+	for _, dir := range packagesWithPageCode {
+		files, _ := filepath.Glob(dir + "/page/*.ts")
+		for _, file := range files {
+			follow(file, nil)
+		}
+	}
+	if len(checked) == 0 {
+		t.Error("no page code was found")
+	}
+}

@@ -1,6 +1,7 @@
 // The page can move between aiming and pressing. A press that lands on something else is swallowed whole.
 import { describe } from "./aria";
-import { hitTest, obstacle, reaches } from "./pointer";
+import { hitTest, reaches } from "./hit";
+import { obstacle } from "./obstacles";
 
 const PRESS_EVENTS = ["pointerdown", "touchstart", "mousedown", "pointerup", "touchend", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 const GUARD_LIFE_MS = 3000;
