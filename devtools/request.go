@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"mcp-server-webdriver/internal/provenance"
 	"mcp-server-webdriver/webdriver"
 	"mcp-server-webdriver/webdriver/bidi"
 )
@@ -55,16 +56,8 @@ type RequestDetails struct {
 	DroppedMessages int
 }
 
-type maskKey struct{}
-
-// WithMask returns a context in which [Recorder.RequestDetails] applies mask before that of [Options]. It gets
-// the request's URL, and a header's name and value, or "" and the URL or a body.
-func WithMask(ctx context.Context, mask func(url, name, text string) string) context.Context {
-	return context.WithValue(ctx, maskKey{}, mask)
-}
-
 func firstMask(ctx context.Context, e *exchange) func(name, text string) string {
-	if mask, ok := ctx.Value(maskKey{}).(func(url, name, text string) string); ok {
+	if mask := provenance.Of[provenance.Mask](ctx); mask != nil {
 		return func(name, text string) string { return mask(e.request.URL, name, text) }
 	}
 	return nil

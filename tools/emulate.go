@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"mcp-server-webdriver/internal/limit"
 	"mcp-server-webdriver/internal/reply"
 	"mcp-server-webdriver/internal/toolkit"
 	"mcp-server-webdriver/webdriver"
@@ -19,7 +20,7 @@ var _ = define(toolkit.Spec{
 		"That and the following need the inspector. Without it they fail, and a device keeps its mouse.\n\n" + inspectedTable + "\n" +
 		"Firefox cannot emulate the viewport meta tag, another browser's engine, a slow CPU, a camera, a microphone or access to the clipboard.\n\n" +
 		"Pages get the emulated position without asking, except on a profile that is used in place or attached: there, add the `geolocation` permission. " +
-		fmt.Sprintf("`locale` also sets `Accept-Language`. A user agent is up to %d printable ASCII characters.", webdriver.MaxUserAgentBytes),
+		fmt.Sprintf("`locale` also sets `Accept-Language`. A user agent is up to %d printable ASCII characters.", limit.UserAgentBytes),
 }, func(ctx context.Context, c *toolkit.Call, in struct {
 	Device        string `json:"device" max:"60" help:"iPhone 15, Pixel 7, iPad Air, Laptop…"`
 	UserAgent     string `json:"user_agent" sent:"anyone"`

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"mcp-server-webdriver/devtools"
+	"mcp-server-webdriver/internal/provenance"
 	"mcp-server-webdriver/internal/reply"
 	"mcp-server-webdriver/internal/toolkit"
 )
@@ -67,7 +68,7 @@ var _ = define(toolkit.Spec{
 	reply.Paging
 }) error {
 	id := "r" + strings.TrimPrefix(strings.ToLower(strings.TrimSpace(in.ID)), "r")
-	details, err := c.Recorder.RequestDetails(devtools.WithMask(ctx, c.MaskExchanged), id, c.Client.ReadableTabs(c.Instance)...)
+	details, err := c.Recorder.RequestDetails(provenance.WithMask(ctx, c.MaskExchanged), id, c.Client.ReadableTabs(c.Instance)...)
 	if err == nil {
 		reportRequest(c, details)
 	}

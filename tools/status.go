@@ -82,7 +82,7 @@ func addBrowserStatus(ctx context.Context, c *toolkit.Call, s *status, instance 
 	s.SessionActive, s.Headless = true, !info.Headed
 	s.BiDiEnabled, s.NetworkBiDiAvailable, s.Buffered = instance.Recorder.Capturing(), true, instance.Recorder.Counts(c.Client.ReadableTabs(instance)...)
 	s.GeckodriverSource, s.GeckodriverVersion = info.GeckodriverSource, info.GeckodriverVersion
-	s.pageStatus = &pageStatus{FirefoxVersion: info.BrowserVersion, ProfileCopied: info.ProfileCopied, GarbledMessages: instance.Browser.GarbledMessages()}
+	s.pageStatus = &pageStatus{FirefoxVersion: info.BrowserVersion, ProfileCopied: info.ProfileCopied, GarbledMessages: info.Garbled}
 	if s.Inspector = "on"; instance.Browser.InspectorError() != nil {
 		s.Inspector = "off: " + instance.Browser.InspectorError().Error()
 	}

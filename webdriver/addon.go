@@ -14,7 +14,7 @@ func (b *Browser) askAddon(ctx context.Context, permission string, request map[s
 	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), loading.AddonTimeout, late)
 	defer cancel()
 	err := addon.Ask(ctx, b, b.forgetTab, permission, request, result)
-	if dir := b.Info().ProfileDir; b.can().shareFiles && dir != "" {
+	if dir := b.Info().ProfileDir; b.can.shareFiles && dir != "" {
 		addon.RemoveTraces(dir)
 	}
 	if refusal, ok := errors.AsType[addon.Refusal](err); ok {

@@ -34,7 +34,7 @@ func (b *Browser) aimAtOldestWindow(ctx context.Context, creation *bidi.CreatePa
 
 // admit judges a command by its parameters. In a person's browser pages also load without the policy being asked.
 func (f *Frame) admit(ctx context.Context, params any) error {
-	if f.browser().can().configureAllTabs {
+	if f.browser().can.configureAllTabs {
 		return nil
 	}
 	switch params.(type) {

@@ -74,6 +74,7 @@ func (o Options) Capabilities() map[string]any {
 type Browser struct {
 	session  *firefox.Session
 	options  Options
+	can      abilities
 	life     context.Context
 	inbox    *inbox // nil if downloads are refused or not ours to place
 	inboxErr error  // why there is none, in spite of a DownloadDir
@@ -83,17 +84,19 @@ type Browser struct {
 
 	missingCookies string // set by Launch
 
-	sessionChange sync.Mutex // held, as well as mu, to write sessions
+	// These guard no data. Each lets one caller at a time through a series of commands, and is taken before mu.
+	sessionChange sync.Mutex // keeps two callers from each making a session
 	addonUse      sync.Mutex // there is one add-on at a time
 	tabClosing    sync.Mutex // keeps two closers from each leaving the last tab to the other
 
+	// mu guards what follows, and what events change in tabs and frames. It is never held across a command, or a call of the caller's code.
 	mu           sync.Mutex
 	frames       map[string]*Frame // by browsing context
 	tabs         []*Tab            // in order of opening
 	tabCount     int
 	front        *Tab              // the tab last brought to the front
 	sessions     map[string]string // name → user context
-	visited      []visit           // oldest first
+	origins      []shownOrigin     // oldest first
 	downloads    []*download       // under way
 	listeners    []*func(Event)
 	preloads     []Func   // for each tab that we open in an attached browser
@@ -133,12 +136,12 @@ func Connect(ctx context.Context, session *firefox.Session, o Options) (*Browser
 	o = o.containingPanics()
 	o.ActionTimeout = cmp.Or(o.ActionTimeout, loading.ActionTimeout)
 	life, end := context.WithCancelCause(context.Background())
-	b := &Browser{session: session, options: o, life: life, frames: map[string]*Frame{}, sessions: map[string]string{}}
+	b := &Browser{session: session, options: o, can: abilitiesOf(session.Info, o.Firefox.Profile), life: life, frames: map[string]*Frame{}, sessions: map[string]string{}}
 	go func() {
 		<-session.Conn.Done()
 		end(session.Conn.Err())
 	}()
-	if o.DownloadDir != "" && !b.Info().Attached {
+	if o.DownloadDir != "" && b.can.configureAllTabs {
 		b.inbox, b.inboxErr = newInbox(o.DownloadDir) // all but downloads still works
 	}
 	session.Conn.Listen(b.receive)
@@ -159,15 +162,15 @@ func (b *Browser) setUp(ctx context.Context) error {
 	})
 	steps.Go(func() error {
 		events := slices.DeleteFunc(bidi.KnownEvents(), isLogEvent)
-		if b.Info().Attached {
+		if !b.can.configureAllTabs {
 			events = slices.DeleteFunc(events, isWatchEvent)
 		}
-		if err := b.Command(ctx, "session.subscribe", bidi.Params{"events": events}, nil); err != nil {
+		if err := bidi.Subscribe.Do(ctx, b, bidi.SubscribeParams{Events: events}); err != nil {
 			return err
 		}
 		return b.readTree(ctx)
 	})
-	if b.Info().Attached {
+	if !b.can.configureAllTabs {
 		return steps.Wait()
 	}
 	steps.Go(func() error {
@@ -176,11 +179,11 @@ func (b *Browser) setUp(ctx context.Context) error {
 	})
 	steps.Go(func() error { return b.applyViewport(ctx, defaultUserContext) })
 	steps.Go(func() error {
-		behavior := bidi.Params{"type": "denied"}
+		behavior := bidi.DownloadBehavior{Type: "denied"}
 		if b.inbox != nil {
-			behavior = bidi.Params{"type": "allowed", "destinationFolder": b.inbox.dir}
+			behavior = bidi.DownloadBehavior{Type: "allowed", DestinationFolder: b.inbox.dir}
 		}
-		return b.Command(ctx, "browser.setDownloadBehavior", bidi.Params{"downloadBehavior": behavior}, nil)
+		return bidi.SetDownloadBehavior.Set(ctx, b, bidi.Scope{}, behavior)
 	})
 	return steps.Wait()
 }
@@ -189,7 +192,7 @@ func (b *Browser) applyViewport(ctx context.Context, userContext string) error {
 	if b.options.Viewport == (Size{}) {
 		return nil
 	}
-	return b.Command(ctx, "browsingContext.setViewport", bidi.Params{"userContexts": []string{userContext}, "viewport": b.options.Viewport}, nil)
+	return bidi.SetViewport.Set(ctx, b, bidi.Scope{UserContexts: []string{userContext}}, bidi.Size(b.options.Viewport))
 }
 
 // Command sends a BiDi command that no tab's script can hold up. For others, see [Frame.Command].
@@ -199,23 +202,15 @@ func (b *Browser) Command(ctx context.Context, method string, params, result any
 		ctx, cancel = context.WithTimeoutCause(ctx, loading.CommandTimeout, failure(ErrTimeout, "Timeout after %s: Firefox did not answer %s", loading.CommandTimeout, method))
 		defer cancel()
 	}
-	return b.session.Conn.Call(ctx, method, params, result)
+	return b.session.Conn.Command(ctx, method, params, result)
 }
 
 // Info describes the Firefox in use.
-func (b *Browser) Info() firefox.Info { return b.session.Info }
-
-// hasPersonsProfile reports whether Firefox runs on a person's profile, or on a copy of one.
-func (b *Browser) hasPersonsProfile() bool {
-	profile := b.options.Firefox.Profile
-	return b.Info().Attached || profile.Name != "" || profile.Dir != ""
+func (b *Browser) Info() firefox.Info {
+	info := b.session.Info
+	info.Garbled = b.session.Conn.Garbled()
+	return info
 }
-
-// keepsChanges reports whether what is stored in the profile outlasts the browser.
-func (b *Browser) keepsChanges() bool { return b.hasPersonsProfile() && b.Info().ProfileCopied == "" }
-
-// GarbledMessages counts the messages from Firefox that could not be understood.
-func (b *Browser) GarbledMessages() int { return b.session.Conn.Garbled() }
 
 // Done is closed when the browser has been closed or has died.
 func (b *Browser) Done() <-chan struct{} { return b.session.Conn.Done() }

@@ -75,7 +75,7 @@ func (b *Browser) fileDownload(d *download, path string) (string, error) {
 	switch {
 	case b.inbox == nil && path != "":
 		return path, nil
-	case !b.can().shareFiles:
+	case !b.can.shareFiles:
 		return "", errRemoteDownload
 	case b.inbox == nil:
 		return "", cmp.Or(b.inboxErr, errDownloadCancelled)

@@ -11,14 +11,12 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"mcp-server-webdriver/internal/limit"
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
 // NoEmulation, as a field of an [Emulation], undoes that part.
 const NoEmulation = "none"
-
-// MaxUserAgentBytes is the length of the longest user agent.
-const MaxUserAgentBytes = 512
 
 var (
 	userAgentPattern = regexp.MustCompile(`^[ -~]*$`)
@@ -107,18 +105,18 @@ func (t *Tab) Emulate(ctx context.Context, change Emulation) error {
 }
 
 // applyEmulation records each part only once Firefox has taken it.
-func (t *Tab) applyEmulation(ctx context.Context, change, after Emulation, device Device, position bidi.Params) error {
+func (t *Tab) applyEmulation(ctx context.Context, change, after Emulation, device Device, position *bidi.GeolocationCoordinates) error {
 	now, before := &t.emulating.current, t.emulating.current
 	isDue := func(given string, differs bool) bool { return given != "" && (differs || t.emulating.unsure) }
 	// Only Firefox can judge these two, so they go first.
 	if isDue(change.Timezone, after.Timezone != before.Timezone) {
-		if err := t.overrideText(ctx, "Timezone", &now.Timezone, after.Timezone); err != nil {
+		if err := t.overrideText(ctx, bidi.SetTimezoneOverride, &now.Timezone, after.Timezone); err != nil {
 			return refusedAs(err, "%q is not a time zone. Give one such as Europe/Berlin or +05:30", after.Timezone)
 		}
 	}
 	if isDue(change.Locale, after.Locale != before.Locale) {
-		if err := t.overrideText(ctx, "Locale", &now.Locale, after.Locale); err != nil {
-			return cmp.Or(t.overrideText(ctx, "Timezone", &now.Timezone, before.Timezone), refusedAs(err, "%q is not a locale. Give one such as de-DE", after.Locale))
+		if err := t.overrideText(ctx, bidi.SetLocaleOverride, &now.Locale, after.Locale); err != nil {
+			return cmp.Or(t.overrideText(ctx, bidi.SetTimezoneOverride, &now.Timezone, before.Timezone), refusedAs(err, "%q is not a locale. Give one such as de-DE", after.Locale))
 		}
 	}
 	if isDue(change.Device, before.Device+after.Device != "") {
@@ -128,7 +126,7 @@ func (t *Tab) applyEmulation(ctx context.Context, change, after Emulation, devic
 		now.Device = after.Device
 	}
 	if change.Device+change.UserAgent != "" {
-		if err := t.override(ctx, "setUserAgentOverride", "userAgent", orNull(cmp.Or(after.UserAgent, device.UserAgent))); err != nil {
+		if err := bidi.SetUserAgentOverride.Set(ctx, t, t.scope(), cmp.Or(after.UserAgent, device.UserAgent)); err != nil {
 			return err
 		}
 		now.UserAgent = after.UserAgent
@@ -140,11 +138,11 @@ func (t *Tab) applyEmulation(ctx context.Context, change, after Emulation, devic
 		now.Geolocation = after.Geolocation
 	}
 	if change.Offline != nil {
-		var conditions bidi.Params
+		var conditions bidi.NetworkConditions
 		if *change.Offline {
-			conditions = bidi.Params{"type": "offline"}
+			conditions.Type = "offline"
 		}
-		if err := t.override(ctx, "setNetworkConditions", "networkConditions", conditions); err != nil {
+		if err := bidi.SetNetworkConditions.Set(ctx, t, t.scope(), conditions); err != nil {
 			return err
 		}
 		now.Offline = after.Offline
@@ -169,10 +167,10 @@ func (e Emulation) with(change Emulation) Emulation {
 }
 
 // parse also keeps the user agent and the locale, which go into headers, to one plain line.
-func (e Emulation) parse() (device Device, position bidi.Params, err error) {
+func (e Emulation) parse() (device Device, position *bidi.GeolocationCoordinates, err error) {
 	switch {
-	case len(e.UserAgent) > MaxUserAgentBytes || !userAgentPattern.MatchString(e.UserAgent):
-		err = failure(ErrInvalid, "A user agent is one line of up to %d printable ASCII characters", MaxUserAgentBytes)
+	case len(e.UserAgent) > limit.UserAgentBytes || !userAgentPattern.MatchString(e.UserAgent):
+		err = failure(ErrInvalid, "A user agent is one line of up to %d printable ASCII characters", limit.UserAgentBytes)
 	case !localePattern.MatchString(e.Locale):
 		err = failure(ErrInvalid, "%.80q is not a locale. Give one such as de-DE", e.Locale)
 	case !timezonePattern.MatchString(e.Timezone):
@@ -186,22 +184,22 @@ func (e Emulation) parse() (device Device, position bidi.Params, err error) {
 	return device, position, err
 }
 
-func parsePosition(text string) (bidi.Params, error) {
+func parsePosition(text string) (*bidi.GeolocationCoordinates, error) {
 	invalid := failure(ErrInvalid, "%.80q is not a position. Give a latitude from -90 to 90 and a longitude from -180 to 180, as in 52.52,13.40", text)
-	names, limits := []string{"latitude", "longitude", "accuracy"}, []float64{90, 180, 1e7}
-	parts := strings.SplitN(text, ",", len(names))
+	limits := []float64{90, 180, 1e7}
+	parts := strings.SplitN(text, ",", len(limits))
 	if len(parts) < 2 || len(text) > 80 {
 		return nil, invalid
 	}
-	position := bidi.Params{}
+	var numbers [3]*float64
 	for i, part := range parts {
 		number, err := strconv.ParseFloat(strings.TrimSpace(part), 64)
 		if err != nil || math.IsNaN(number) || math.Abs(number) > limits[i] || (i == 2 && number < 0) {
 			return nil, invalid
 		}
-		position[names[i]] = number
+		numbers[i] = &number
 	}
-	return position, nil
+	return &bidi.GeolocationCoordinates{Latitude: *numbers[0], Longitude: *numbers[1], Accuracy: numbers[2]}, nil
 }
 
 func refusedAs(err error, format string, args ...any) error {
@@ -211,20 +209,10 @@ func refusedAs(err error, format string, args ...any) error {
 	return err
 }
 
-// orNull gives null, which undoes an override, for a zero value.
-func orNull[T comparable](value T) any {
-	if value == *new(T) {
-		return nil
-	}
-	return value
-}
+func (t *Tab) scope() bidi.Scope { return bidi.Scope{Contexts: []string{t.id}} }
 
-func (t *Tab) override(ctx context.Context, command, name string, value any) error {
-	return t.Command(ctx, "emulation."+command, bidi.Params{"contexts": []string{t.id}, name: value}, nil)
-}
-
-func (t *Tab) overrideText(ctx context.Context, what string, record *string, value string) error {
-	err := t.override(ctx, "set"+what+"Override", strings.ToLower(what), orNull(value))
+func (t *Tab) overrideText(ctx context.Context, setting bidi.Setting[string], record *string, value string) error {
+	err := setting.Set(ctx, t, t.scope(), value)
 	if err == nil {
 		*record = value
 	}
@@ -233,14 +221,14 @@ func (t *Tab) overrideText(ctx context.Context, what string, record *string, val
 
 // becomeDevice undoes the emulation of a device if d is zero.
 func (t *Tab) becomeDevice(ctx context.Context, d Device) error {
-	var orientation bidi.Params
+	var orientation bidi.ScreenOrientation
 	if d.UserAgent != "" {
-		orientation = bidi.Params{"natural": "portrait", "type": "portrait-primary"}
+		orientation = bidi.ScreenOrientation{Natural: "portrait", Type: "portrait-primary"}
 		if d.Screen.Width > d.Screen.Height {
-			orientation["type"] = "landscape-primary"
+			orientation.Type = "landscape-primary"
 		}
 	}
-	err := t.Command(ctx, "browsingContext.setViewport", bidi.Params{"context": t.id, "devicePixelRatio": orNull(d.PixelRatio)}, nil)
+	err := bidi.SetDevicePixelRatio.Set(ctx, t, bidi.Scope{Context: t.id}, d.PixelRatio)
 	if err != nil {
 		return err
 	}
@@ -252,17 +240,17 @@ func (t *Tab) becomeDevice(ctx context.Context, d Device) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(t.override(ctx, "setScreenSettingsOverride", "screenArea", orNull(d.Screen)),
-		t.override(ctx, "setScreenOrientationOverride", "screenOrientation", orientation))
+	return errors.Join(bidi.SetScreenSettingsOverride.Set(ctx, t, t.scope(), bidi.Size(d.Screen)),
+		bidi.SetScreenOrientationOverride.Set(ctx, t, t.scope(), orientation))
 }
 
 // GrantsGeolocation reports whether pages get an emulated position without
 // asking. They must ask on a person's own profile, where the permission would stay.
-func (b *Browser) GrantsGeolocation() bool { return !b.keepsChanges() }
+func (b *Browser) GrantsGeolocation() bool { return !b.can.keepChanges }
 
 // moveTo undoes the emulation of a position if that is nil.
-func (t *Tab) moveTo(ctx context.Context, position bidi.Params) error {
-	if err := t.override(ctx, "setGeolocationOverride", "coordinates", position); err != nil || !t.owner.GrantsGeolocation() {
+func (t *Tab) moveTo(ctx context.Context, position *bidi.GeolocationCoordinates) error {
+	if err := bidi.SetGeolocationOverride.Set(ctx, t, t.scope(), position); err != nil || !t.owner.GrantsGeolocation() {
 		return err
 	}
 	if position == nil {
@@ -276,7 +264,7 @@ func (t *Tab) moveTo(ctx context.Context, position bidi.Params) error {
 		return err
 	}
 	// A permission holds for the session's other tabs too, which must not learn the true position by it.
-	if err := t.Command(ctx, "emulation.setGeolocationOverride", bidi.Params{"userContexts": []string{t.userContext}, "coordinates": position}, nil); err != nil {
+	if err := bidi.SetGeolocationOverride.Set(ctx, t, bidi.Scope{UserContexts: []string{t.userContext}}, position); err != nil {
 		return err
 	}
 	return t.allowLocating(ctx, t.URL())
@@ -303,6 +291,5 @@ func (t *Tab) allowLocating(ctx context.Context, address string) error {
 }
 
 func (t *Tab) setLocationPermission(ctx context.Context, origin, state string) error {
-	params := bidi.Params{"descriptor": bidi.Params{"name": "geolocation"}, "state": state, "origin": origin, "userContext": t.userContext}
-	return t.owner.Command(ctx, "permissions.setPermission", params, nil)
+	return bidi.SetPermission.Do(ctx, t.owner, bidi.SetPermissionParams{Descriptor: bidi.PermissionDescriptor{Name: "geolocation"}, State: state, Origin: origin, UserContext: t.userContext})
 }

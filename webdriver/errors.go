@@ -20,9 +20,13 @@ const (
 	ErrStuck         ErrorKind = "stuck"          // the tab's script does not yield
 	ErrCrashed       ErrorKind = "crashed"        // the tab's process has died
 	ErrTabClosed     ErrorKind = "tab closed"
+	ErrClickThrough  ErrorKind = "click through" // the element has pointer-events: none; it also matches ErrNotActionable
 )
 
 func (k ErrorKind) Error() string { return string(k) }
+
+// Is lets a narrow kind match the wider one.
+func (k ErrorKind) Is(target error) bool { return k == ErrClickThrough && target == ErrNotActionable }
 
 // Error is an expected failure.
 type Error struct {

@@ -68,7 +68,7 @@ func (b *Browser) receive(raw bidi.Event) {
 		})
 	}
 	if isRequest && request.IsBlocked {
-		go b.route(event.Method, request, event.Frame)
+		go func() { _ = b.route(event.Method, request, event.Frame) }()
 	}
 }
 
@@ -106,7 +106,7 @@ func (f *Frame) follow(change loading.Change, event bidi.Event) {
 	case loading.ResendStopped:
 		t.notifyOnce(Notice{Kind: FormNotResent, Detail: event.Params.(*bidi.NetworkEvent).Request.URL})
 	case loading.PrintAsked:
-		if !t.owner.Info().Attached { // a person's Firefox shows them its preview
+		if t.owner.can.useScreen { // a person's Firefox shows them its preview
 			t.notifyOnce(Notice{Kind: NotPrinted, Detail: f.loading.URL})
 		}
 	}
@@ -121,7 +121,7 @@ func (f *Frame) leaveDocument() {
 
 func (f *Frame) enterDocument() {
 	t, url := f.tab, f.loading.URL
-	f.noteVisit()
+	f.noteOrigin()
 	// Interception never sees file: loads, so such a document is shut off once it is there.
 	if policy := t.owner.options.Policy; policy != nil && strings.HasPrefix(url, "file:") {
 		verdict := sync.OnceValue(func() error { return policy.CheckURL(t.life, url) })

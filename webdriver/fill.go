@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// MaxValueBytes is the length of the longest value that can be filled in.
-	MaxValueBytes = 1 << 20
+	// maxValueBytes is the length of the longest value that can be filled in.
+	maxValueBytes = 1 << 20
 	// A key takes about a millisecond, so only the end of a longer value is typed; the rest is inserted.
 	maxTypedWhole = 64
 
@@ -95,8 +95,8 @@ func (e *Element) fillAlone(ctx context.Context, value string, mode fillMode) (O
 }
 
 func (e *Element) planFill(ctx context.Context, a *action, value string, mode fillMode) (*filling, error) {
-	if len(value) > MaxValueBytes {
-		return nil, failure(ErrInvalid, "The value is %d bytes long; the limit is %d", len(value), MaxValueBytes)
+	if len(value) > maxValueBytes {
+		return nil, failure(ErrInvalid, "The value is %d bytes long; the limit is %d", len(value), maxValueBytes)
 	}
 	f := &filling{action: a, maxTyped: maxTypedWhole, value: strings.ReplaceAll(value, "\r\n", "\n"), mode: mode}
 	err := e.retry(ctx, func(int) (err error) {

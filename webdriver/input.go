@@ -11,8 +11,8 @@ import (
 
 // inputStep is one action of an input source, and inputSource a device with its steps.
 type (
-	inputStep   = bidi.Params
-	inputSource = bidi.Params
+	inputStep   = bidi.Action
+	inputSource = bidi.SourceActions
 )
 
 // perform sends trusted input to a frame.
@@ -21,42 +21,42 @@ func (a *action) perform(ctx context.Context, frame *Frame, sources ...inputSour
 		return context.Cause(ctx)
 	}
 	a.acted = true
-	return frame.Command(ctx, "input.performActions", bidi.Params{"context": frame.id, "actions": sources}, nil)
+	return bidi.PerformActions.Do(ctx, frame, bidi.PerformActionsParams{Context: frame.id, Actions: sources})
 }
 
 func pointer(steps ...inputStep) inputSource {
-	return inputSource{"type": "pointer", "id": "mouse", "actions": steps}
+	return inputSource{Type: "pointer", ID: "mouse", Actions: steps}
 }
 
 func finger(steps ...inputStep) inputSource {
-	return inputSource{"type": "pointer", "id": "finger", "parameters": bidi.Params{"pointerType": "touch"}, "actions": steps}
+	return inputSource{Type: "pointer", ID: "finger", Parameters: bidi.PointerParameters{PointerType: "touch"}, Actions: steps}
 }
 
 func keyboard(steps ...inputStep) inputSource {
-	return inputSource{"type": "key", "id": "keyboard", "actions": steps}
+	return inputSource{Type: "key", ID: "keyboard", Actions: steps}
 }
 
 func moveTo(p Point) inputStep {
-	return inputStep{"type": "pointerMove", "x": math.Round(p.X), "y": math.Round(p.Y)}
+	return inputStep{Type: "pointerMove", X: new(math.Round(p.X)), Y: new(math.Round(p.Y))}
 }
 
 func buttonStep(kind string, button Button) inputStep {
-	return inputStep{"type": kind, "button": button}
+	return inputStep{Type: kind, Button: new(int(button))}
 }
 
 func idle(d time.Duration) inputStep {
-	return inputStep{"type": "pause", "duration": d.Milliseconds()}
+	return inputStep{Type: "pause", Duration: new(d.Milliseconds())}
 }
 
 // holding presses keys, takes the steps, and lets the keys go.
 func holding(keys []string, steps ...inputStep) []inputStep {
 	var all []inputStep
 	for _, key := range keys {
-		all = append(all, inputStep{"type": "keyDown", "value": key})
+		all = append(all, inputStep{Type: "keyDown", Value: key})
 	}
 	all = append(all, steps...)
 	for _, key := range slices.Backward(keys) {
-		all = append(all, inputStep{"type": "keyUp", "value": key})
+		all = append(all, inputStep{Type: "keyUp", Value: key})
 	}
 	return all
 }

@@ -14,7 +14,7 @@ func (b *Browser) InspectorError() error { return b.noInspector }
 
 // loadInspector also has it prove itself in a page's process.
 func (b *Browser) loadInspector(ctx context.Context) error {
-	if err := b.session.RunPrivileged(ctx, inspector.Script()); err != nil || b.Info().Attached {
+	if err := b.session.RunPrivileged(ctx, inspector.Script()); err != nil || !b.can.configureAllTabs {
 		return err
 	}
 	if err := inspector.Capture.Do(ctx, b, inspector.CaptureParams{EveryTab: true}); err != nil {
@@ -44,14 +44,17 @@ type logSubscription struct {
 // CaptureLogs starts or stops the events that tell what pages log and throw. They cost a page time, and are off at first.
 func (b *Browser) CaptureLogs(ctx context.Context, on bool) error {
 	if b.noInspector == nil {
-		return inspector.Capture.Do(ctx, b, inspector.CaptureParams{On: on, EveryTab: !b.Info().Attached})
+		return inspector.Capture.Do(ctx, b, inspector.CaptureParams{On: on, EveryTab: b.can.configureAllTabs})
 	}
 	b.logs.mu.Lock()
 	defer b.logs.mu.Unlock()
-	if b.logs.on == on || b.Info().Attached { // there each tab has a subscription of its own
+	if b.logs.on == on || !b.can.configureAllTabs { // there each tab has a subscription of its own
 		return nil
 	}
 	b.logs.on = on
-	command := map[bool]string{true: "session.subscribe", false: "session.unsubscribe"}[on]
-	return b.Command(ctx, command, bidi.Params{"events": []string{bidi.EntryAdded}}, nil)
+	events := bidi.SubscribeParams{Events: []string{bidi.EntryAdded}}
+	if on {
+		return bidi.Subscribe.Do(ctx, b, events)
+	}
+	return bidi.Unsubscribe.Do(ctx, b, events)
 }

@@ -81,7 +81,7 @@ func (t *Tab) changeMocks(ctx context.Context, change func([]*Mock) []*Mock) err
 		if active {
 			caching = "bypass" // a request that the cache answers is never held
 		}
-		if err := bidi.SetCacheBehavior.Set(ctx, t, bidi.Scope{Contexts: []string{t.id}}, caching); err != nil {
+		if err := bidi.SetCacheBehavior.Set(ctx, t, t.scope(), caching); err != nil {
 			return err
 		}
 	}

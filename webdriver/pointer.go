@@ -60,9 +60,9 @@ func (e *Element) aim(ctx context.Context, a *action, attempt int, press bool, o
 
 // callOnContainer runs fn in the parent frame, with this frame's iframe element after the other arguments.
 func (f *Frame) callOnContainer(ctx context.Context, fn Func, result any, args ...any) error {
-	var located struct{ Nodes []bidi.SharedReference }
-	locator := bidi.Params{"type": "context", "value": bidi.Params{"context": f.id}}
-	if err := f.parent.Command(ctx, "browsingContext.locateNodes", bidi.Params{"context": f.parent.id, "locator": locator}, &located); err != nil {
+	locator := bidi.ContextLocator{Type: "context", Value: bidi.InContext{Context: f.id}}
+	located, err := bidi.LocateNodes.Call(ctx, f.parent, bidi.LocateNodesParams{Context: f.parent.id, Locator: locator})
+	if err != nil {
 		return err
 	}
 	return f.parent.Call(ctx, fn.withNodes(located.Nodes...), result, args...)

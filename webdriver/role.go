@@ -37,7 +37,3 @@ func abilitiesOf(info firefox.Info, profile firefox.Profile) abilities {
 	can.keepChanges = can.seeUserLogins && info.ProfileCopied == ""
 	return can
 }
-
-func (b *Browser) can() abilities { return abilitiesOf(b.Info(), b.options.Firefox.Profile) }
-
-type visit = shownOrigin

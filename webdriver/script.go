@@ -10,6 +10,7 @@ import (
 
 	"github.com/segmentio/encoding/json"
 
+	"mcp-server-webdriver/internal/provenance"
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
@@ -79,7 +80,7 @@ func (fn Func) withNodes(nodes ...bidi.SharedReference) Func {
 // a string, which arrives as a [bidi.Message] event whose channel is the script's name.
 // In an attached browser it runs only in the tabs that we open afterwards.
 func (b *Browser) Preload(ctx context.Context, fn Func) error {
-	if !b.can().configureAllTabs {
+	if !b.can.configureAllTabs {
 		b.locked(func() { b.preloads = append(b.preloads, fn) })
 		return nil
 	}
@@ -181,7 +182,7 @@ func (f *Frame) invoke(ctx context.Context, fn Func, args []any, mayDefer bool) 
 	if a.head.Failure != nil {
 		a.head.Failure.Evidence = numbering.writeRefs(a.head.Failure.Evidence)
 	}
-	if witness, ok := ctx.Value(witnessKey{}).(func(origin, json string)); ok {
+	if witness := provenance.Of[provenance.Witness](ctx); witness != nil {
 		witness(OriginOf(a.head.Origin), a.value)
 	}
 	for _, password := range a.head.Passwords {

@@ -28,7 +28,7 @@ func (b *Browser) userContextOf(ctx context.Context, session string) (string, er
 		return "", failure(ErrInvalid, "There are already %d sessions, which is the limit. Close one first", MaxSessions)
 	}
 	create := b.session.CreateUserContext
-	if b.can().keepChanges && b.can().configureAllTabs {
+	if b.can.keepChanges && b.can.configureAllTabs {
 		create = b.session.CreateListedUserContext
 	}
 	ctx, cancel := context.WithTimeout(ctx, loading.CommandTimeout)
@@ -53,7 +53,7 @@ func (b *Browser) removeUserContext(id string) error {
 
 // removeSessions takes the sessions out of a profile that outlasts the browser.
 func (b *Browser) removeSessions() (problems error) {
-	if !b.can().keepChanges {
+	if !b.can.keepChanges {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(b.life, loading.RemovalTimeout)

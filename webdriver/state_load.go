@@ -19,7 +19,7 @@ const cookiesAtOnce = 32
 // the same name. It makes no request, and runs none of the sites' scripts.
 // In a person's own profile it needs a named session.
 func (t *Tab) LoadState(ctx context.Context, s LoginState) (StateSummary, error) {
-	if t.owner.can().keepChanges && t.Session() == "" {
+	if t.owner.can.keepChanges && t.Session() == "" {
 		return StateSummary{}, failure(ErrInvalid, "Nothing was loaded, since it would replace the person's own logins for good. Open a session, and load it there")
 	}
 	if err := s.validate(); err != nil {

@@ -20,22 +20,22 @@ const (
 // shownOrigin is an origin that a session has shown, and that may so have storage.
 type shownOrigin struct{ userContext, origin string }
 
-// noteVisit leaves out frames of other sites, whose storage Firefox keeps apart from their own.
-func (f *Frame) noteVisit() {
+// noteOrigin leaves out frames of other sites, whose storage Firefox keeps apart from their own.
+func (f *Frame) noteOrigin() {
 	b, page := f.browser(), parseAddress(f.loading.URL)
 	seen := shownOrigin{f.tab.userContext, originOf(page)}
 	if seen.origin == "" || f.loading.Navigation.ErrorPage != "" || f.tab.role == hiddenTab || siteOf(page) != siteOf(parseAddress(f.tab.loading.URL)) {
 		return
 	}
-	b.visited = slices.DeleteFunc(b.visited, func(other visit) bool { return other == seen })
-	b.visited = append(b.visited[max(len(b.visited)-maxOriginsKept, 0):], seen)
+	b.origins = slices.DeleteFunc(b.origins, func(other shownOrigin) bool { return other == seen })
+	b.origins = append(b.origins[max(len(b.origins)-maxOriginsKept, 0):], seen)
 }
 
 // shownOrigins lists the origins of the tab's session, the latest last.
 func (t *Tab) shownOrigins() (origins []string) {
 	t.owner.locked(func() {
-		t.noteVisit() // an attached browser's tab was loaded before anyone listened
-		for _, seen := range t.owner.visited {
+		t.noteOrigin() // an attached browser's tab was loaded before anyone listened
+		for _, seen := range t.owner.origins {
 			if seen.userContext == t.userContext {
 				origins = append(origins, seen.origin)
 			}
@@ -71,8 +71,8 @@ func (s *storageTab) use(ctx context.Context, origin string, summary *StateSumma
 	}
 	if err == nil {
 		b.locked(func() {
-			if seen := (shownOrigin{s.home.userContext, origin}); !slices.Contains(b.visited, seen) {
-				b.visited = append(b.visited, seen)
+			if seen := (shownOrigin{s.home.userContext, origin}); !slices.Contains(b.origins, seen) {
+				b.origins = append(b.origins, seen)
 			}
 		})
 	}
@@ -125,7 +125,7 @@ func (s *storageTab) closeTab() {
 
 func (s *storageTab) close() {
 	s.closeTab()
-	if b := s.home.owner; len(s.pages) > 0 && b.can().keepChanges {
+	if b := s.home.owner; len(s.pages) > 0 && b.can.keepChanges {
 		_ = b.removeFromHistory(b.life, s.pages)
 	}
 }

@@ -16,7 +16,7 @@ import (
 // the origins that it has shown. It makes no request. Of a person's profile, which
 // has all their logins, it gathers only the site that the tab shows.
 func (t *Tab) SaveState(ctx context.Context) (LoginState, StateSummary, error) {
-	oneSite := t.owner.can().seeUserLogins && t.Session() == ""
+	oneSite := t.owner.can.seeUserLogins && t.Session() == ""
 	page := t.address()
 	if oneSite && originOf(page) == "" {
 		return LoginState{}, StateSummary{}, failure(ErrInvalid, "Of a person's profile, only the tab's site is saved. Open that site first")

@@ -49,9 +49,9 @@ func tabName(number int) string { return fmt.Sprintf("t%d", number) }
 
 func (b *Browser) addTab(info bidi.ContextInfo) *Tab {
 	b.tabCount++
-	t := &Tab{owner: b, name: tabName(b.tabCount), userContext: info.UserContext, role: b.can().newTabsAre}
+	t := &Tab{owner: b, name: tabName(b.tabCount), userContext: info.UserContext, role: b.can.newTabsAre}
 	t.loading = loading.NewTab(&b.sequence, info.Context, info.URL)
-	t.loading.AsksBeforeResending = !b.can().useScreen
+	t.loading.AsksBeforeResending = !b.can.useScreen
 	t.Frame = &Frame{tab: t, id: info.Context, loading: t.loading.Frame}
 	t.life, t.end = context.WithCancelCause(b.life)
 	t.process, t.crash = context.WithCancelCause(t.life)
@@ -131,7 +131,7 @@ func (b *Browser) newTabIn(ctx context.Context, userContext string) (*Tab, error
 // openTab also returns a tab that it could not set up.
 func (b *Browser) openTab(ctx context.Context, userContext string) (*Tab, error) {
 	params := bidi.CreateParams{Type: "tab", Background: true, UserContext: userContext}
-	if !b.can().useScreen {
+	if !b.can.useScreen {
 		if err := b.aimAtOldestWindow(ctx, &params); err != nil {
 			return nil, err
 		}
@@ -146,7 +146,7 @@ func (b *Browser) openTab(ctx context.Context, userContext string) (*Tab, error)
 		b.addContext(created)
 		t = b.frames[created.Context].tab
 	})
-	if !b.can().configureAllTabs {
+	if !b.can.configureAllTabs {
 		return t, t.adopt(ctx)
 	}
 	return t, nil
@@ -228,7 +228,7 @@ func (t *Tab) beginClosing(ctx context.Context) error {
 func (t *Tab) comeToFront(ctx context.Context) {
 	b := t.owner
 	b.mu.Lock()
-	needed := b.front != t && b.can().useScreen && (b.front == nil || b.front.action == nil)
+	needed := b.front != t && b.can.useScreen && (b.front == nil || b.front.action == nil)
 	if needed {
 		b.front = t
 	}

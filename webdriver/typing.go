@@ -62,7 +62,7 @@ func (f *Frame) swallowRest(id uint64) {
 	go f.tellTyping(stopTypingFunc, id) // a stalled page must not hold up what follows
 	preload, _ := bidi.AddPreloadScript.Call(life, b, bidi.AddPreloadScriptParams{FunctionDeclaration: swallowKeys, Sandbox: sandboxName, Contexts: []string{f.tab.id}})
 	// Firefox performs actions in order, so these end after the keys.
-	_ = b.Command(life, "input.performActions", bidi.Params{"context": f.id, "actions": []inputSource{keyboard(idle(0))}}, nil)
+	_ = bidi.PerformActions.Do(life, b, bidi.PerformActionsParams{Context: f.id, Actions: []inputSource{keyboard(idle(0))}})
 	_ = bidi.RemovePreloadScript.Do(context.WithoutCancel(life), b, preload)
 	f.tellTyping(endTypingFunc, id)
 	for _, frame := range f.tab.Frames() {

@@ -25,7 +25,7 @@ func (e *Element) Upload(ctx context.Context, paths ...string) (Outcome, error) 
 		}
 		files[i], size = absolute, size+info.Size()
 	}
-	byContent := !b.can().openFiles
+	byContent := !b.can.openFiles
 	if byContent && size > maxSentBytes {
 		return Outcome{}, failure(ErrInvalid, "An attached or remote Firefox can be sent up to %d MB at once. Choose a smaller file", maxSentBytes>>20)
 	}
@@ -73,7 +73,7 @@ func (e *Element) fileInput(ctx context.Context, a *action) (*bidi.FileDialog, e
 	if len(inputs) > 0 {
 		return &bidi.FileDialog{InContext: bidi.InContext{Context: frame.id}, Element: &inputs[0]}, a.watchTop(ctx, frame)
 	}
-	if !frame.browser().can().useScreen {
+	if !frame.browser().can.useScreen {
 		return nil, e.named(elementFailure(ErrInvalid, "is not a file input, and a click would open a file picker on the person's screen. Give the input itself, even a hidden one").showing(a.target))
 	}
 	a.target, err = e.click(ctx, a, ClickOptions{})

@@ -13,6 +13,7 @@ const (
 	MockDelay       = time.Minute
 	StateCookies    = 10_000
 	StateOrigins    = 100
+	UserAgentBytes  = 512
 	ViewportSide    = 10_000    // in CSS pixels
 	AuditedElements = 10_000    // in all frames together
 	ComparedPixels  = 6_000_000 // device pixels, from the top of a page

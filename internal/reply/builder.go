@@ -139,7 +139,7 @@ func EncodeJSON(value any) ([]byte, error) {
 // Explain adds an error. One of an unknown type is taken for page text.
 func (r *Builder) Explain(err error) {
 	if known, ok := errors.AsType[*webdriver.Error](err); ok {
-		r.OwnText("%s.%s", Own(known.Message), cmp.Or(r.remedies[known.Kind], flagRemedies[known.Kind]))
+		r.OwnText("%s.%s", Own(known.Message), cmp.Or(r.remedies[known.Kind], fixedRemedies[known.Kind]))
 		if known.Evidence != "" {
 			r.PageText(known.Evidence)
 		}

@@ -23,7 +23,10 @@ type Reply struct {
 // Remedies has the next step after each kind of error, which the library does not know. Each starts with a space.
 type Remedies map[webdriver.ErrorKind]Own
 
-var flagRemedies = Remedies{webdriver.ErrCertificate: " The operator can allow it with --accept-insecure-certs."}
+var fixedRemedies = Remedies{
+	webdriver.ErrCertificate:  " The operator can allow it with --accept-insecure-certs.",
+	webdriver.ErrClickThrough: " devtools_explain names the rule.",
+}
 
 // New starts a reply of at most maxChars, or of the default size for 0.
 func New(masker *mask.Masker, remedies Remedies, maxChars int) *Reply {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"mcp-server-webdriver/internal/mask"
+	"mcp-server-webdriver/internal/provenance"
 	"mcp-server-webdriver/internal/reply"
 	"mcp-server-webdriver/webdriver"
 )
@@ -39,7 +40,7 @@ func (c *Call) giveHandles(ctx context.Context) context.Context {
 		return ctx
 	}
 	c.Masker = c.Masker.WithHandles(c.Client.Handles, mask.Quoted, c.sources.Origins)
-	return webdriver.WithWitness(ctx, c.sources.Add)
+	return provenance.WithWitness(ctx, c.sources.Add)
 }
 
 // Verbatim masks a text that is just as a frame gave it, with no escapes of ours.

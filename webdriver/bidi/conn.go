@@ -224,8 +224,3 @@ func (m message) decode(method string, result any) error {
 	}
 	return nil
 }
-
-// Call is [Conn.Command].
-func (c *Conn) Call(ctx context.Context, method string, params, result any) error {
-	return c.Command(ctx, method, params, result)
-}

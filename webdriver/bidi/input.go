@@ -14,9 +14,13 @@ type (
 		Actions []SourceActions `json:"actions"`
 	}
 	SourceActions struct {
-		Type    string   `json:"type"`
-		ID      string   `json:"id"`
-		Actions []Action `json:"actions"`
+		Type       string            `json:"type"`
+		ID         string            `json:"id"`
+		Actions    []Action          `json:"actions"`
+		Parameters PointerParameters `json:"parameters,omitzero"`
+	}
+	PointerParameters struct {
+		PointerType string `json:"pointerType"`
 	}
 	Action struct {
 		Type     string   `json:"type"`

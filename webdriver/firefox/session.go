@@ -63,6 +63,8 @@ type Info struct {
 	// PID is that of Firefox's main process, as Firefox sees it.
 	PID                      int
 	Headed, Attached, Remote bool
+	// Garbled counts the messages from Firefox that could not be understood, once a browser has the session.
+	Garbled int
 	// Unguarded is set for an attached browser that will erase its security state. See [ErrUnguarded].
 	Unguarded bool
 	// Geckodriver is empty when the session was made without one.

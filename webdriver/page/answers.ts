@@ -1,7 +1,7 @@
 // What a page function may give Go besides plain JSON.
 
 /** The kinds of webdriver.Error that arise in the page. */
-type Kind = "not found" | "ambiguous" | "stale" | "not actionable" | "invalid";
+export type Kind = "not found" | "ambiguous" | "stale" | "not actionable" | "click through" | "invalid";
 
 /** An expected failure. The message is in our own words; whatever the page wrote goes in the evidence. */
 export class Failure {

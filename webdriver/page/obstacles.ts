@@ -1,11 +1,11 @@
 // What keeps an action from an element, in words.
-import { ElementFailure, type Failure } from "./answers";
+import { ElementFailure, type Failure, type Kind } from "./answers";
 import { describe, isDisabled } from "./aria";
 import { ancestry } from "./tree";
 import { whyInvisible, type Hiding } from "./visibility";
 
-export function obstacle(element: Element, problem: string, evidence = ""): Failure {
-  return new ElementFailure("not actionable", problem, [describe(element), evidence].filter(Boolean).join("\n"));
+export function obstacle(element: Element, problem: string, evidence = "", kind: Kind = "not actionable"): Failure {
+  return new ElementFailure(kind, problem, [describe(element), evidence].filter(Boolean).join("\n"));
 }
 
 export function requireEnabled(element: Element): void {

@@ -82,7 +82,7 @@ function whyUnreachable(element: Element, offset: Point | null): Failure {
     const chain = ancestry(element);
     const setter = chain[chain.findIndex(takesPointer) - 1] ?? chain[chain.length - 1];
     const where = setter === element ? "" : `inherited from ${describe(setter)}`;
-    return obstacle(element, "has pointer-events: none, so clicks pass through it. devtools_explain names the rule", where);
+    return obstacle(element, "has pointer-events: none, so clicks pass through it", where, "click through");
   }
   if (!hit) return obstacle(element, "cannot be scrolled into view");
   return coveredBy(element, hit);
