@@ -106,6 +106,8 @@ func (r *Recorder) recordNetwork(t *tabRecord, method string, event *bidi.Networ
 	e.request.Timings = event.Request.Timings
 	if method == bidi.ResponseCompleted || method == bidi.FetchError {
 		e.end, e.errorText = event.Timestamp.Time(), event.ErrorText
+		// Firefox's own time is the socket's, and an emulated slow network holds the body back after that.
+		e.request.Timings.ResponseEnd = max(e.request.Timings.ResponseEnd, event.Timestamp)
 	}
 	grown, isFirstAnswer := 0, e.response == nil && event.Response != nil
 	e.response = cmp.Or(event.Response, e.response)

@@ -100,7 +100,7 @@ func TestASlowNetworkSlowsOneTabAndShowsInItsTimings(t *testing.T) {
 	s.expect(`performance.getEntriesByType("navigation")[0].responseStart > 500`, "true")
 	s.expect(`await (await fetch("/moved")).text() == "0123456789".repeat(18000)`, "true")
 	recorded := s.request("/second")
-	for pattern, least := range map[string]int{`(\d+)[.\d]* ms`: 1500, `queued (\d+)`: 500} {
+	for pattern, least := range map[string]int{`(\d+)[.\d]* ms`: 1500, `queued (\d+)`: 500, `receive (\d+)`: 900} {
 		if ms, _ := strconv.Atoi(recorded.match(pattern)); ms < least {
 			t.Errorf("%s is %d, want at least %d", pattern, ms, least)
 		}
