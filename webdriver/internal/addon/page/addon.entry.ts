@@ -1,44 +1,12 @@
 // The background script of an add-on that is installed for one request. It
 // answers in the blank tab whose title is the mailbox's name.
 
-interface Tab {
-  id: number;
-  windowId: number;
-  groupId: number;
-  index: number;
-  pinned: boolean;
-  discarded: boolean;
-  url: string;
-  title: string;
-  lastAccessed: number;
-}
+/// <reference types="firefox-webext-browser" />
 
-interface Group {
-  id: number;
-  title: string;
-  color: string;
-}
-
-declare const browser: {
-  tabs: {
-    query(filter: { title?: string; discarded?: boolean }): Promise<Tab[]>;
-    get(id: number): Promise<Tab>;
-    update(id: number, change: { pinned: boolean }): Promise<Tab>;
-    move(ids: number[], to: { windowId: number; index: number }): Promise<unknown>;
-    group(options: { tabIds: number[]; groupId?: number; createProperties?: { windowId: number } }): Promise<number>;
-    ungroup(ids: number[]): Promise<void>;
-    executeScript(id: number, script: { code: string; matchAboutBlank: boolean }): Promise<unknown>;
-  };
-  tabGroups: {
-    query(filter: object): Promise<Group[]>;
-    get(id: number): Promise<Group>;
-    update(id: number, change: { title?: string; color?: string }): Promise<Group>;
-  };
-  history: {
-    search(query: { text: string; startTime: number; maxResults: number }): Promise<unknown[]>;
-    deleteUrl(page: { url: string }): Promise<void>;
-  };
-};
+/** With the "tabs" permission, a tab in a window has the fields that the API calls optional. */
+type Tab = Required<browser.tabs.Tab>;
+const queryTabs = (filter: browser.tabs._QueryQueryInfo) => browser.tabs.query(filter) as Promise<Tab[]>;
+const getTab = (id: number) => browser.tabs.get(id) as Promise<Tab>;
 
 /** WebDriver and add-ons number tabs differently, so a tab is told as the nth of those with its URL. */
 interface TabAddress {
@@ -53,7 +21,7 @@ interface Arrangement {
   tabs: TabAddress[];
   group?: string;
   ungroup?: boolean;
-  color?: string;
+  color?: browser.tabGroups.Color;
   pinned?: boolean;
   index?: number;
 }
@@ -61,7 +29,7 @@ interface Arrangement {
 const noGroup = -1;
 
 async function findTabs(addresses: TabAddress[], mailbox: Tab): Promise<Tab[]> {
-  const all = (await browser.tabs.query({})).filter((tab) => tab.id !== mailbox.id);
+  const all = (await queryTabs({})).filter((tab) => tab.id !== mailbox.id);
   return addresses.map(({ id, url, nth, of }) => {
     if (id) {
       const unloaded = all.find((tab) => tab.discarded && tab.id === id);
@@ -88,8 +56,8 @@ async function arrange(wanted: Arrangement, mailbox: Tab) {
     const id = await browser.tabs.group(known ? { tabIds, groupId: known.id } : { tabIds, createProperties: { windowId } });
     await browser.tabGroups.update(id, { title: wanted.group, color: wanted.color });
   }
-  const spare = await browser.tabs.get(mailbox.id);
-  return Promise.all(tabIds.map(async (id) => placeOf(await browser.tabs.get(id), spare)));
+  const spare = await getTab(mailbox.id);
+  return Promise.all(tabIds.map(async (id) => placeOf(await getTab(id), spare)));
 }
 
 async function placeOf(tab: Tab, mailbox: Tab) {
@@ -99,7 +67,7 @@ async function placeOf(tab: Tab, mailbox: Tab) {
 }
 
 async function listUnloaded(mailbox: Tab) {
-  const tabs = await browser.tabs.query({ discarded: true });
+  const tabs = await queryTabs({ discarded: true });
   return Promise.all(tabs.map(async (tab) => ({ id: tab.id, url: tab.url, title: tab.title, lastUsed: new Date(tab.lastAccessed), ...(await placeOf(tab, mailbox)) })));
 }
 
@@ -112,7 +80,7 @@ interface Request {
 
 async function findMailbox(title: string): Promise<Tab> {
   for (;;) {
-    const [tab] = await browser.tabs.query({ title });
+    const [tab] = await queryTabs({ title });
     if (tab) return tab;
     await new Promise((resolve) => setTimeout(resolve, 10));
   }
