@@ -25,7 +25,7 @@ type ruleKey struct {
 
 // placeRules gives each rule its file and line.
 func (r *Recorder) placeRules(ctx context.Context, frame *webdriver.Frame, sources []ruleSource, cited []*Rule) error {
-	l, done := r.newLocator(ctx, frame.Tab(), reportPatience)
+	l, done := r.newLocator(ctx, frame.Tab(), reportTimeout)
 	defer done()
 	bySource := make([][]*Rule, len(sources))
 	for _, rule := range cited {

@@ -39,7 +39,7 @@ func (r *Recorder) Console(ctx context.Context, tab *webdriver.Tab, since time.T
 		messages = copies(slices.Concat(t.logs.items, t.complaints.items), func(m *message) bool { return m.time.After(since) })
 	})
 	slices.SortFunc(messages, func(a, b message) int { return cmp.Compare(a.cursor, b.cursor) })
-	l, done := r.newLocator(ctx, tab, reportPatience)
+	l, done := r.newLocator(ctx, tab, reportTimeout)
 	defer done()
 	return l.consoleEntries(messages)
 }
@@ -50,7 +50,7 @@ func (r *Recorder) Errors(ctx context.Context, tab *webdriver.Tab, since time.Ti
 	r.inspect(tab, func(t *tabRecord) {
 		messages = copies(t.errors.items, func(m *message) bool { return m.time.After(since) })
 	})
-	l, done := r.newLocator(ctx, tab, reportPatience)
+	l, done := r.newLocator(ctx, tab, reportTimeout)
 	defer done()
 	return l.errorEntries(messages)
 }

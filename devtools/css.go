@@ -75,7 +75,7 @@ func analyse[T any](ctx context.Context, r *Recorder, element *webdriver.Element
 
 // readSheets fills in the text of each URL that can be had. A sheet that failed to load is empty.
 func (r *Recorder) readSheets(ctx context.Context, tab *webdriver.Tab, texts map[string]*string) {
-	ctx, cancel := context.WithTimeout(ctx, reportPatience)
+	ctx, cancel := context.WithTimeout(ctx, reportTimeout)
 	defer cancel()
 	for url := range texts {
 		var failed bool

@@ -22,8 +22,8 @@ const (
 	maxFindingText    = 300
 	maxFindingURL     = 160
 	maxFindingBody    = 200
-	// symptomPatience is short because a stuck tab never answers.
-	symptomPatience = 500 * time.Millisecond
+	// symptomTimeout is short because a stuck tab never answers.
+	symptomTimeout = 500 * time.Millisecond
 )
 
 // FindingKind says what a [Finding] is about.
@@ -115,7 +115,7 @@ func (r *Recorder) findingsSince(ctx context.Context, tab *webdriver.Tab, since 
 	if len(problems) == 0 {
 		return nil, now
 	}
-	l, done := r.newLocator(ctx, tab, findingsPatience)
+	l, done := r.newLocator(ctx, tab, findingsTimeout)
 	defer done()
 	findings, symptom := l.findings(problems, seen.page, limit)
 	r.inspect(tab, func(t *tabRecord) {
@@ -238,7 +238,7 @@ func (l *locator) requestFinding(p *problem, page currentPage) Finding {
 
 // bodyStart gives the start of a response, and of a page only the words.
 func (l *locator) bodyStart(e *exchange) string {
-	ctx, cancel := context.WithTimeout(l.ctx, symptomPatience) // the body may never end
+	ctx, cancel := context.WithTimeout(l.ctx, symptomTimeout) // the body may never end
 	defer cancel()
 	kept, _ := l.recorder.responseBody(ctx, e)
 	body := kept.Text

@@ -88,7 +88,7 @@ func (r *Recorder) report(ctx context.Context, tab *webdriver.Tab, since time.Ti
 	}
 	slices.SortStableFunc(complaints, func(a, b message) int { return strings.Compare(a.level, b.level) })
 
-	l, done := r.newLocator(ctx, tab, reportPatience)
+	l, done := r.newLocator(ctx, tab, reportTimeout)
 	defer done()
 	var symptom Finding
 	if report.Findings, symptom = l.findings(seen.problems(coversMessage, coversRequest), seen.page, limit); symptom.Text != "" {

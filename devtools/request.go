@@ -70,7 +70,7 @@ func (r *Recorder) RequestDetails(ctx context.Context, id string, tabs ...*webdr
 		if len(found) == 0 {
 			continue
 		}
-		ctx, cancel := context.WithTimeout(ctx, reportPatience)
+		ctx, cancel := context.WithTimeout(ctx, reportTimeout)
 		defer cancel()
 		details := r.details(&found[0], page)
 		if first := firstMask(ctx, &found[0]); first != nil {
@@ -80,7 +80,7 @@ func (r *Recorder) RequestDetails(ctx context.Context, id string, tabs ...*webdr
 				details.ResponseHeaders = r.headersAfter(first, response.Headers)
 			}
 		}
-		l, done := r.newLocator(ctx, tab, findingsPatience)
+		l, done := r.newLocator(ctx, tab, findingsTimeout)
 		defer done()
 		details.MadeAt, details.ByWorker = l.madeAt(&found[0]), found[0].madeBy.isWorker
 		details.Cookies = r.cookieRemarks(ctx, tab, &found[0])

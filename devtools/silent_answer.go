@@ -32,7 +32,7 @@ func (r *Recorder) examineAnswers(ctx context.Context, tab *webdriver.Tab) {
 		waiting, t.unexamined = t.unexamined, nil
 		answers = copies(waiting, func(*exchange) bool { return true })
 	})
-	ctx, cancel := context.WithTimeout(ctx, symptomPatience)
+	ctx, cancel := context.WithTimeout(ctx, symptomTimeout)
 	defer cancel()
 	var reading sync.WaitGroup
 	for i, e := range waiting {

@@ -13,8 +13,8 @@ import (
 
 // How long sources, bodies and the page are waited for. What has not come by then is left out.
 const (
-	findingsPatience = 1500 * time.Millisecond
-	reportPatience   = 5 * time.Second
+	findingsTimeout = 1500 * time.Millisecond
+	reportTimeout   = 5 * time.Second
 )
 
 // maxLineText leaves out minified lines, which tell nothing.
@@ -74,7 +74,7 @@ func ShortURL(pageURL, address string) string {
 // Original follows a position in a script or stylesheet through its source map.
 // Without one it gives p itself. Either way it adds the line's text if it can.
 func (r *Recorder) Original(ctx context.Context, tab *webdriver.Tab, p Position) Position {
-	l, done := r.newLocator(ctx, tab, reportPatience)
+	l, done := r.newLocator(ctx, tab, reportTimeout)
 	defer done()
 	return l.original(p)
 }
@@ -89,8 +89,8 @@ type locator struct {
 	known    map[Position]Position
 }
 
-func (r *Recorder) newLocator(ctx context.Context, tab *webdriver.Tab, patience time.Duration) (*locator, context.CancelFunc) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func (r *Recorder) newLocator(ctx context.Context, tab *webdriver.Tab, timeout time.Duration) (*locator, context.CancelFunc) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	return &locator{ctx: ctx, recorder: r, tab: tab, pageURL: tab.URL(), files: map[string]*sourceFile{}, known: map[Position]Position{}}, cancel
 }
 

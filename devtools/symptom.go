@@ -14,7 +14,7 @@ var symptomsScript = webdriver.NewScript("symptoms", symptomsSource)
 
 // symptom has no text if the page looks well, or cannot be asked.
 func (l *locator) symptom() Finding {
-	ctx, cancel := context.WithTimeout(l.ctx, symptomPatience)
+	ctx, cancel := context.WithTimeout(l.ctx, symptomTimeout)
 	defer cancel()
 	var seen struct {
 		Overlay string
