@@ -166,5 +166,3 @@ export function aimThroughFrame(inner: Point, attempt: number, frame: Element): 
   if (hit === frame) return point;
   throw hit ? coveredBy(frame, hit) : obstacle(frame, "cannot be scrolled into view");
 }
-
-export { hitTest, obstacle, reaches };
