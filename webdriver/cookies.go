@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcp-server-webdriver/internal/web"
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
@@ -33,7 +34,7 @@ func (t *Tab) cookieJar() bidi.Partition {
 // partitionUnder has a page's own cookies, and those that other sites keep while it frames them.
 func (t *Tab) partitionUnder(page *url.URL) bidi.Partition {
 	partition := t.cookieJar()
-	partition.SourceOrigin = originOf(page)
+	partition.SourceOrigin = web.Origin(page)
 	return partition
 }
 
@@ -45,7 +46,7 @@ func (t *Tab) AllCookies(ctx context.Context) ([]Cookie, error) {
 // firstPartyCookies leaves out what a site stored while it was framed by another.
 func (t *Tab) firstPartyCookies(ctx context.Context, page *url.URL) ([]Cookie, error) {
 	cookies, err := t.cookiesIn(ctx, t.partitionUnder(page))
-	site := "." + siteOf(page)
+	site := "." + web.Site(page)
 	return slices.DeleteFunc(cookies, func(c Cookie) bool { return !strings.HasSuffix("."+c.Domain, site) }), err
 }
 
@@ -72,19 +73,13 @@ func (c Cookie) filter() bidi.CookieFilter {
 func (f *Frame) Cookies(ctx context.Context) ([]Cookie, error) {
 	cookies, err := f.tab.cookiesIn(ctx, f.tab.partitionUnder(f.tab.address()))
 	page := f.address()
-	return slices.DeleteFunc(cookies, func(c Cookie) bool { return !c.appliesTo(page) }), err
-}
-
-func (c Cookie) appliesTo(page *url.URL) bool {
-	host, folder := page.Hostname(), strings.TrimSuffix(c.Path, "/")+"/"
-	inDomain := host == c.Domain || (strings.HasPrefix(c.Domain, ".") && strings.HasSuffix("."+host, c.Domain))
-	return inDomain && strings.HasPrefix(page.EscapedPath()+"/", folder)
+	return slices.DeleteFunc(cookies, func(c Cookie) bool { return !web.Cookie(c).Matches(page) }), err
 }
 
 // SetCookie stores a cookie in the tab's session. Domain defaults to the page's host, and Path to "/".
 func (f *Frame) SetCookie(ctx context.Context, c Cookie) error {
 	partition, top := f.tab.cookieJar(), f.tab.address()
-	isPartitioned := c.Domain == "" && siteOf(f.address()) != siteOf(top)
+	isPartitioned := c.Domain == "" && web.Site(f.address()) != web.Site(top)
 	if isPartitioned {
 		partition = f.tab.partitionUnder(top)
 	}

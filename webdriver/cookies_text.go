@@ -9,6 +9,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"mcp-server-webdriver/internal/web"
+
 	"golang.org/x/text/encoding/charmap"
 )
 
@@ -31,7 +33,7 @@ func (c Cookie) needsHeader() bool {
 	return strings.ContainsFunc(c.Value, func(r rune) bool { return r >= utf8.RuneSelf }) && !c.hasExpired()
 }
 
-func (c Cookie) hasExpired() bool { return c.Expiry > 0 && c.Expiry <= time.Now().Unix() }
+func (c Cookie) hasExpired() bool { return web.Cookie(c).HasExpired(time.Now()) }
 
 // header is the Set-Cookie line for c. net/http would drop all but ASCII from the value.
 func (c Cookie) header() string {
@@ -59,7 +61,7 @@ func (t *Tab) setCookieByHeader(ctx context.Context, c Cookie) error {
 	site := sitePage(strings.TrimPrefix(c.Domain, "."))
 	hidden := storageTab{home: t, setCookie: c.header()}
 	defer hidden.close()
-	if _, err := hidden.open(ctx, originOf(site)); errors.Is(err, ErrNavigation) {
+	if _, err := hidden.open(ctx, web.Origin(site)); errors.Is(err, ErrNavigation) {
 		return refusedCookie()
 	} else if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"mcp-server-webdriver/internal/limit"
+	"mcp-server-webdriver/internal/web"
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
@@ -280,7 +281,7 @@ func (t *Tab) followWithPosition(address string) {
 }
 
 func (t *Tab) allowLocating(ctx context.Context, address string) error {
-	origin := originOf(parseAddress(address))
+	origin := web.Origin(web.Address(address))
 	if origin == "" {
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"mcp-server-webdriver/internal/limit"
+	"mcp-server-webdriver/internal/web"
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
@@ -105,7 +106,7 @@ func (r FetchRequest) build(ctx context.Context, page string) (*http.Request, er
 		return nil, err
 	}
 	request, err := http.NewRequestWithContext(ctx, method, address, strings.NewReader(r.Body))
-	if err != nil || originOf(request.URL) == "" {
+	if err != nil || web.Origin(request.URL) == "" {
 		return nil, failure(ErrInvalid, "Only a valid http or https URL can be fetched").showing(address)
 	}
 	request.URL.RawQuery = strings.ReplaceAll(request.URL.RawQuery, " ", "%20")
@@ -146,7 +147,7 @@ func (f *fetching) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.crossSite = f.crossSite || siteOf(target) != siteOf(f.first)
+	f.crossSite = f.crossSite || web.Site(target) != web.Site(f.first)
 	request = request.Clone(ctx)
 	f.setHeaders(request, cookies)
 	response, err := cmp.Or(f.Transport, http.DefaultTransport).RoundTrip(request)
@@ -163,7 +164,7 @@ func (f *fetching) RoundTrip(request *http.Request) (*http.Response, error) {
 }
 
 func (f *fetching) setHeaders(request *http.Request, cookies []Cookie) {
-	header, origin := request.Header, originOf(request.URL)
+	header, origin := request.Header, web.Origin(request.URL)
 	isSafe := isSafeMethod(request.Method)
 	header.Del("Referer") // net/http would tell the next site the whole of the last URL
 	header.Set("User-Agent", f.userAgent)
@@ -172,14 +173,14 @@ func (f *fetching) setHeaders(request *http.Request, cookies []Cookie) {
 		header.Set("Content-Type", typeOfBody(f.Body))
 	}
 	// Servers check these two against forged requests.
-	if page := f.frame.address(); originOf(page) == origin && !f.crossSite {
+	if page := f.frame.address(); web.Origin(page) == origin && !f.crossSite {
 		header.Set("Referer", origin+page.EscapedPath())
 		if !isSafe {
 			header.Set("Origin", origin)
 		}
 	}
 	for name, value := range f.Headers {
-		if origin == originOf(f.first) || strings.EqualFold(name, "Content-Type") {
+		if origin == web.Origin(f.first) || strings.EqualFold(name, "Content-Type") {
 			header.Set(name, value)
 		}
 	}

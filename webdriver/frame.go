@@ -4,9 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/url"
 	"slices"
 	"time"
 
+	"mcp-server-webdriver/internal/web"
 	"mcp-server-webdriver/webdriver/bidi"
 	"mcp-server-webdriver/webdriver/internal/loading"
 )
@@ -37,6 +39,8 @@ func (f *Frame) ContextID() string { return f.id }
 
 // URL is the last address that Firefox announced. [Frame.Location] asks the page.
 func (f *Frame) URL() string { return guarded(f.browser(), &f.loading.URL) }
+
+func (f *Frame) address() *url.URL { return web.Address(f.URL()) }
 
 // Removed reports whether the frame has left its page.
 func (f *Frame) Removed() bool { return guarded(f.browser(), &f.removed) }

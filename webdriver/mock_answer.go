@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcp-server-webdriver/internal/web"
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
@@ -72,7 +73,7 @@ func (b *Browser) checkAnswer(address, location string) error {
 	if err := b.checkURL(b.life, address); err != nil || location == "" {
 		return err
 	}
-	target, err := parseAddress(address).Parse(location)
+	target, err := web.Address(address).Parse(location)
 	if err != nil {
 		return err
 	}

@@ -4,10 +4,11 @@ import (
 	"context"
 
 	"mcp-server-webdriver/internal/provenance"
+	"mcp-server-webdriver/internal/web"
 )
 
 // OriginOf spells the origin of an http or https URL as Firefox does. It is "" for any other.
-func OriginOf(address string) string { return originOf(parseAddress(address)) }
+func OriginOf(address string) string { return web.Origin(web.Address(address)) }
 
 // Origin asks for the origin of the frame's document, which its URL does not tell if it is sandboxed or about:blank.
 func (f *Frame) Origin(ctx context.Context) (origin string, err error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"mcp-server-webdriver/internal/web"
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
@@ -64,7 +65,7 @@ func render[P any](ctx context.Context, t *Tab, via bidi.SenderFunc, command bid
 			return nil, refusal
 		}
 		// The others share the top frame's process, which the picture itself keeps busy.
-		if site := siteOf(frame.address()); site != "" && site != siteOf(t.address()) {
+		if site := web.Site(frame.address()); site != "" && site != web.Site(t.address()) {
 			defer frame.cancelIfStuck(ctx, cancel).Stop()
 		}
 	}

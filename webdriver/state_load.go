@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"mcp-server-webdriver/internal/limit"
+	"mcp-server-webdriver/internal/web"
 )
 
 const cookiesAtOnce = 32
@@ -38,7 +39,7 @@ func (t *Tab) LoadState(ctx context.Context, s LoginState) (StateSummary, error)
 		if len(saved.LocalStorage) == 0 {
 			continue
 		}
-		err := hidden.use(ctx, originOf(parseAddress(saved.Origin)), &summary, func(f *Frame) error {
+		err := hidden.use(ctx, web.Origin(web.Address(saved.Origin)), &summary, func(f *Frame) error {
 			err := f.Call(ctx, writeAllStorageFunc, nil, LocalStorage, saved.LocalStorage)
 			if err == nil {
 				summary.Origins++
@@ -59,7 +60,7 @@ func (s LoginState) validate() error {
 	if i := slices.IndexFunc(s.Cookies, func(c StateCookie) bool { return c.Domain == "" }); i >= 0 {
 		return failure(ErrInvalid, "Cookie %d of the state has no domain. Nothing was loaded", i+1)
 	}
-	if i := slices.IndexFunc(s.Origins, func(o StateOrigin) bool { return originOf(parseAddress(o.Origin)) == "" }); i >= 0 {
+	if i := slices.IndexFunc(s.Origins, func(o StateOrigin) bool { return web.Origin(web.Address(o.Origin)) == "" }); i >= 0 {
 		return failure(ErrInvalid, "Origin %d of the state is not an http or https origin. Nothing was loaded", i+1)
 	}
 	return nil

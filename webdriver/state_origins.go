@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"mcp-server-webdriver/internal/web"
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
@@ -22,9 +23,9 @@ type shownOrigin struct{ userContext, origin string }
 
 // noteOrigin leaves out frames of other sites, whose storage Firefox keeps apart from their own.
 func (f *Frame) noteOrigin() {
-	b, page := f.browser(), parseAddress(f.loading.URL)
-	seen := shownOrigin{f.tab.userContext, originOf(page)}
-	if seen.origin == "" || f.loading.Navigation.ErrorPage != "" || f.tab.role == hiddenTab || siteOf(page) != siteOf(parseAddress(f.tab.loading.URL)) {
+	b, page := f.browser(), web.Address(f.loading.URL)
+	seen := shownOrigin{f.tab.userContext, web.Origin(page)}
+	if seen.origin == "" || f.loading.Navigation.ErrorPage != "" || f.tab.role == hiddenTab || web.Site(page) != web.Site(web.Address(f.tab.loading.URL)) {
 		return
 	}
 	b.origins = slices.DeleteFunc(b.origins, func(other shownOrigin) bool { return other == seen })
@@ -93,7 +94,7 @@ func (s *storageTab) open(ctx context.Context, origin string) (*Frame, error) {
 	address := strings.Replace(origin, "://", "://webdriver@", 1) + storagePath
 	s.pages = append(s.pages, origin+storagePath)
 	err := bidi.Navigate.Do(ctx, s.tab, bidi.NavigateParams{Context: s.tab.id, URL: address, Wait: "interactive"})
-	if err == nil && originOf(s.tab.address()) == origin { // HSTS may have moved it to https
+	if err == nil && web.Origin(s.tab.address()) == origin { // HSTS may have moved it to https
 		return s.tab.Frame, nil
 	}
 	if ctx.Err() != nil || s.tab.Closed() {
@@ -105,7 +106,7 @@ func (s *storageTab) open(ctx context.Context, origin string) (*Frame, error) {
 
 // answerHidden settles every request of a storageTab's tab, so that none leaves the browser.
 func (t *Tab) answerHidden(request bidi.RequestData) error {
-	if parseAddress(request.URL).Path != storagePath {
+	if web.Address(request.URL).Path != storagePath {
 		return t.owner.release(bidi.FailRequest, request)
 	}
 	header := http.Header{"Content-Type": {"text/html"}, "Cache-Control": {"no-store"}}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"mcp-server-webdriver/internal/limit"
+	"mcp-server-webdriver/internal/web"
 )
 
 // SaveState gathers the cookies of the tab's session, and the local storage of
@@ -18,7 +19,7 @@ import (
 func (t *Tab) SaveState(ctx context.Context) (LoginState, StateSummary, error) {
 	oneSite := t.owner.can.seeUserLogins && t.Session() == ""
 	page := t.address()
-	if oneSite && originOf(page) == "" {
+	if oneSite && web.Origin(page) == "" {
 		return LoginState{}, StateSummary{}, failure(ErrInvalid, "Of a person's profile, only the tab's site is saved. Open that site first")
 	}
 	cookies, err := t.cookiesToSave(ctx, oneSite)
@@ -31,8 +32,8 @@ func (t *Tab) SaveState(ctx context.Context) (LoginState, StateSummary, error) {
 	}
 	origins := t.shownOrigins()
 	if oneSite {
-		origins = slices.DeleteFunc(origins, func(origin string) bool { return siteOf(parseAddress(origin)) != siteOf(page) })
-		summary.Skipped = append(summary.Skipped, "all sites but "+siteOf(page)+", since this is a person's profile")
+		origins = slices.DeleteFunc(origins, func(origin string) bool { return web.Site(web.Address(origin)) != web.Site(page) })
+		summary.Skipped = append(summary.Skipped, "all sites but "+web.Site(page)+", since this is a person's profile")
 	}
 	if older := len(origins) - limit.StateOrigins; older > 0 {
 		origins = origins[older:]
@@ -76,7 +77,7 @@ func (t *Tab) cookiesToSave(ctx context.Context, oneSite bool) (cookies []Cookie
 	pages := map[string]*url.URL{}
 	for _, c := range all {
 		if page := sitePage(strings.TrimPrefix(c.Domain, ".")); c.Domain != "" {
-			pages[siteOf(page)] = page
+			pages[web.Site(page)] = page
 		}
 	}
 	for _, site := range slices.Sorted(maps.Keys(pages)) {

@@ -21,7 +21,7 @@ type Cookie struct {
 }
 
 // HasExpired is also true of a Set-Cookie header that deletes a cookie.
-func (c Cookie) HasExpired(now time.Time) bool { return c.Expiry != 0 && c.Expiry <= now.Unix() }
+func (c Cookie) HasExpired(now time.Time) bool { return c.Expiry > 0 && c.Expiry <= now.Unix() }
 
 // ParseSetCookie reads a Set-Cookie header, and says why a browser would reject it from that URL, if it would.
 func ParseSetCookie(from *url.URL, line string, now time.Time) (c Cookie, rejected string) {
@@ -67,6 +67,12 @@ func ParseSetCookie(from *url.URL, line string, now time.Time) (c Cookie, reject
 		return c, "it is over 4096 bytes"
 	}
 	return c, ""
+}
+
+// Matches reports whether a URL is in the cookie's domain and path.
+func (c Cookie) Matches(target *url.URL) bool {
+	c.Secure = false
+	return c.WhyNotFor(target) == ""
 }
 
 // WhyNotFor says what keeps a cookie from a URL, whoever asks for it. It is "" if nothing does.
