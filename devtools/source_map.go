@@ -140,8 +140,7 @@ func (m *sourceMap) lookup(line, column int) (p Position, ok bool) {
 func (s *mapSection) lookup(line, column int) (p Position, ok bool) {
 	defer func() { _ = recover() }() // the library trusts the indexes in a map
 	s.parsing.Do(s.parse)
-	// The library would answer for an unmapped line with the line before.
-	if s.consumer == nil || s.lastOn(line) == s.lastOn(line-1) {
+	if s.consumer == nil || !s.isMapped(line) {
 		return Position{}, false
 	}
 	source, name, line, column, ok := s.consumer.Source(line, column)
@@ -158,9 +157,22 @@ func (s *mapSection) lookup(line, column int) (p Position, ok bool) {
 	return p, true
 }
 
-func (s *mapSection) lastOn(line int) (p Position) {
-	p.URL, _, p.Line, p.Column, _ = s.consumer.Source(line, math.MaxInt32)
-	return p
+// probedColumns is how far into a line isMapped looks.
+const probedColumns = 500
+
+// isMapped tells an unmapped line, for which the library answers with the end of the line before.
+// Two mapped lines may end alike too, as a call does whose first argument is a call.
+func (s *mapSection) isMapped(line int) bool {
+	at := func(line, column int) (p Position) {
+		p.URL, _, p.Line, p.Column, _ = s.consumer.Source(line, column)
+		return p
+	}
+	before := at(line-1, math.MaxInt32)
+	differs := at(line, math.MaxInt32) != before
+	for column := 0; !differs && column < probedColumns; column++ {
+		differs = at(line, column) != before
+	}
+	return differs
 }
 
 func lineAt(lines []string, line int) string {

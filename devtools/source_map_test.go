@@ -15,6 +15,7 @@ func TestSourceMapLookup(t *testing.T) {
 	}{
 		"plain":                     {plain, 1, "http://app.test/src/a.ts:2"},
 		"unmapped line":             {plain, 2, ""},
+		"ending as the line before": {`{"version":3,"sources":["b.js"],"mappings":"AAAA;AAAA,CAAC,CAAD;AACA"}`, 2, "http://app.test/dist/b.js:1"},
 		"byte order mark":           {"\uFEFF" + plain, 3, "http://app.test/src/a.ts:1"},
 		"script guard":              {")]}'\n" + plain, 1, "http://app.test/src/a.ts:2"},
 		"source root":               {`{"version":3,"sourceRoot":"/lib","sources":["b.js"],"mappings":"AAAA"}`, 1, "http://app.test/lib/b.js:1"},
