@@ -40,7 +40,18 @@ type Explanation struct {
 	// Unread lists stylesheets that apply but could not be read.
 	Unread []string
 
-	inFrame bool
+	// Ineffective has the page's declarations that do nothing here.
+	Ineffective []Ineffective
+	// Components has the page's component that rendered the element, and then those around it.
+	Components []Component
+	Framework  string
+	Listeners  Listeners
+	// Unseen says why the inspector, which finds those four, could not.
+	Unseen string
+
+	inFrame  bool
+	isAround bool
+	through  string
 }
 
 // Cause is one thing that is amiss with an element, and the styles that make it so.
@@ -50,7 +61,8 @@ type Cause struct {
 }
 
 // Explain says why an element is invisible or cannot be clicked, and which rules
-// give it the named properties. It leaves the page as it was.
+// give it the named properties. With none named, it also tells which component
+// rendered the element and what listens to it. It leaves the page as it was.
 func (r *Recorder) Explain(ctx context.Context, element *webdriver.Element, properties ...string) (Explanation, error) {
 	found, err := analyse[Explanation](ctx, r, element, explainFunc, append([]string{}, properties...))
 	if err != nil {
@@ -61,6 +73,9 @@ func (r *Recorder) Explain(ctx context.Context, element *webdriver.Element, prop
 	cited := append(rules(e.Styles), e.Rules...)
 	for _, cause := range e.Causes {
 		cited = append(cited, rules(cause.Styles)...)
+	}
+	if err := r.explainInside(ctx, &e, element, properties); err != nil {
+		e.Unseen = oneLine(err.Error())
 	}
 	return e, r.placeRules(ctx, found.frame, found.Sources, cited)
 }
@@ -89,5 +104,6 @@ func (e Explanation) String() string {
 		out.WriteString("\n  " + rule.String())
 	}
 	writeUnread(&out, e.Unread)
+	e.writeInside(&out)
 	return out.String()
 }

@@ -12,6 +12,7 @@ var (
 	hasClosedRootsFunc = closedRootsScript.Query("hasClosedRoots").Slow()
 
 	computedFunc     = cssScript.Query("computed")
+	declaringFunc    = cssScript.Query("declaring").Slow()
 	explainFunc      = cssScript.Query("explain").Slow()
 	infoFunc         = cssScript.Query("info")
 	layoutFaultsFunc = cssScript.Query("layoutFaults").Slow()

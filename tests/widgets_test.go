@@ -28,7 +28,8 @@ func widgetSite(t testing.TB, name string) *site {
 func browseWidgets(t testing.TB, site *site, lastToRender string) (*server, reply) {
 	s := browse(t, site.URL)
 	s.ok("browser_wait", args{"condition": "text:" + lastToRender})
-	return s, s.snapshot()
+	// These libraries listen on their containers, which are no controls.
+	return s, s.snapshot().lacks("clickable @")
 }
 
 func TestReactFormWithCommonWidgets(t *testing.T) {

@@ -25,7 +25,7 @@ type clickArgs struct {
 var _ = define(toolkit.Spec{
 	Name: "browser_click", Set: toolkit.Core, Effect: toolkit.Writes,
 	Description: "Click an element, once it is visible, enabled and uncovered. Reports what changed.",
-	Details:     "It waits up to 3 s for the element, and otherwise names the obstacle. `count` is 2 for a double click.",
+	Details:     "It waits up to 3 s for the element, and otherwise names the obstacle. If nothing comes of the click, it says so, and what listens. `count` is 2 for a double click.",
 }, func(ctx context.Context, c *toolkit.Call, in clickArgs) error {
 	options := webdriver.ClickOptions{Button: buttons[in.Button], Count: in.Count, Modifiers: in.Modifiers, At: clickPoint(in.Selector, in.X, in.Y)}
 	switch {
@@ -35,7 +35,15 @@ var _ = define(toolkit.Spec{
 		return reply.Problem("Argument selector is required, unless x and y are given")
 	}
 	outcome, err := c.Element(in.Selector).Click(ctx, options)
-	return reportAction(ctx, c, outcome, err, "Clicked.")
+	reported := c.Client.Reported(c.Tab)
+	if err := reportAction(ctx, c, outcome, err, "Clicked."); err != nil || outcome.Unanswered == nil {
+		return err
+	}
+	// An exception is an answer too.
+	if findings, _ := c.Recorder.BriefFindingsSince(ctx, c.Tab, reported); len(findings) == 0 {
+		reportUnanswered(ctx, c, outcome.Unanswered)
+	}
+	return nil
 }).LoggedAs(func(_ *toolkit.Call, d *testgen.Draft, in clickArgs) {
 	var options []string
 	var args []any
@@ -57,6 +65,14 @@ var _ = define(toolkit.Spec{
 		d.On(in.Selector, "ClickWith(%s, webdriver.ClickOptions{"+strings.Join(options, ", ")+"})", args...)
 	}
 })
+
+// reportUnanswered says who listens only if the inspector can tell. The click has been made either way.
+func reportUnanswered(ctx context.Context, c *toolkit.Call, clicked *webdriver.Element) {
+	c.OwnText("No change was seen.")
+	if listeners, err := c.Recorder.ClickListeners(ctx, clicked); err == nil && listeners.String() != "" {
+		c.PageText(listeners.String())
+	}
+}
 
 func clickPoint(selector string, x, y *float64) *webdriver.Point {
 	if x == nil || y == nil || (selector != "" && *x == 0 && *y == 0) { // some clients send 0 for "not given"

@@ -24,7 +24,7 @@ func (in propertiesArgs) names() []string {
 
 var _ = define(toolkit.Spec{
 	Name: "devtools_explain", Set: toolkit.Core, Effect: toolkit.Reads,
-	Description: "Why an element is hidden, unclickable or styled so: the winning CSS rule with file and line, and those it beat.",
+	Description: "Why an element is hidden, unclickable or styled so: its CSS rules, component, props and handlers, with file and line.",
 	Details:     "Leaves the page as it was. If something is amiss, the page's first findings follow, since a failed script is often behind it. See [CSS and layout](css.md).",
 }, func(ctx context.Context, c *toolkit.Call, in propertiesArgs) error {
 	explanation, err := c.Recorder.Explain(ctx, c.Frame.Locate(in.Selector), in.names()...)

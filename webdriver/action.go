@@ -40,6 +40,9 @@ type Outcome struct {
 	Dialog *Dialog
 	// Closed means that the tab closed itself.
 	Closed bool
+	// Unanswered is what a plain click landed on, if nothing was seen to come of it: no
+	// change, scrolling, request, navigation, dialog, tab or download. Otherwise it is nil.
+	Unanswered *Element
 }
 
 // actionKey finds the action that a page call belongs to.
@@ -144,6 +147,7 @@ func (a *action) outcome(seen settledPage) Outcome {
 	o := Outcome{Target: a.target, Location: seen.Location, Changes: seen.Changes, Closed: t.Closed()}
 	var n loading.Navigation
 	var verdict func() error
+	var isUneventful bool
 	t.owner.locked(func() {
 		if o.URL == "" {
 			o.URL = t.loading.URL
@@ -154,6 +158,7 @@ func (a *action) outcome(seen settledPage) Outcome {
 			o.Pending = a.loading.Pending()
 		}
 		n, verdict = a.loading.Navigation(), t.verdict
+		isUneventful = !a.loading.LoadedAnything() && len(t.notices) == 0 && a.fileDialog == nil && o.Dialog == nil
 	})
 	if n.Refusal == nil && n.Arrived && verdict != nil {
 		n.Refusal = verdict()
@@ -161,5 +166,8 @@ func (a *action) outcome(seen settledPage) Outcome {
 	o.Moved, o.Blank = n.Arrived || o.URL != a.startURL, n.Arrived && seen.Blank
 	o.Status, o.LoadError = n.Status, t.owner.loadError(n)
 	o.Stayed = n.Stayed() && o.LoadError == nil
+	if seen.Clicked != "" && isUneventful && !seen.Stirred && !seen.DownloadRequested && !o.Moved && len(o.Changes) == 0 {
+		o.Unanswered = t.Locate(seen.Clicked)
+	}
 	return o
 }

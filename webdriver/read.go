@@ -142,9 +142,15 @@ func (e *Element) All(ctx context.Context, limit int) (matches []Summary, total 
 
 // Node returns the element's DOM node, for BiDi commands.
 func (e *Element) Node(ctx context.Context) (bidi.SharedReference, error) {
-	_, nodes, err := e.call(ctx, nodeFunc, nil)
+	_, node, err := e.FrameAndNode(ctx)
+	return node, err
+}
+
+// FrameAndNode is [Element.Node], with the frame that the node is in.
+func (e *Element) FrameAndNode(ctx context.Context) (*Frame, bidi.SharedReference, error) {
+	frame, nodes, err := e.call(ctx, nodeFunc, nil)
 	if err != nil {
-		return bidi.SharedReference{}, err
+		return nil, bidi.SharedReference{}, err
 	}
-	return bidi.SharedReference{SharedID: nodes[0].SharedID}, nil
+	return frame, bidi.SharedReference{SharedID: nodes[0].SharedID}, nil
 }

@@ -1,6 +1,7 @@
 package webdriver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -16,6 +17,9 @@ type settledPage struct {
 	Changes           []string
 	DownloadRequested bool
 	Blank             bool
+	// Stirred means that anything at all has happened in the page. If not, Clicked is the ref of what a click landed on.
+	Stirred bool
+	Clicked string
 }
 
 // settle waits for the navigation and the requests that the action began, or
@@ -70,6 +74,7 @@ func (a *action) awaitQuiet(ctx context.Context, period, timeout time.Duration, 
 		}
 		if wait = time.Duration(seen.Wait) * time.Millisecond; wait == 0 {
 			all.Location, all.Blank, all.Changes = seen.Location, seen.Blank, append(all.Changes, seen.Changes...)
+			all.Stirred, all.Clicked = all.Stirred || seen.Stirred, cmp.Or(all.Clicked, seen.Clicked)
 			all.DownloadRequested, frames = all.DownloadRequested || seen.DownloadRequested, frames[1:]
 		}
 	}

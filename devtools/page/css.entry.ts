@@ -3,5 +3,5 @@ export { supply } from "./css-sheets";
 export { locate } from "./css-source";
 export { variables } from "./css-variables";
 export { computed, info } from "./element";
-export { explain } from "./explain";
+export { declaring, explain } from "./explain";
 export { layoutFaults, scrollBack, view } from "./layout";

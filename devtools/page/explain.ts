@@ -1,8 +1,8 @@
 // One verdict on an element.
-import { analyse, written, type Cascade, type Citation } from "./cascade";
+import { analyse, written, type Candidate, type Cascade, type Citation } from "./cascade";
 import { trace, winners } from "./cascade-trace";
 import { requireSheets } from "./css-sheets";
-import { longhandsOf, substitute } from "./css-values";
+import { isInherited, longhandsOf, substitute } from "./css-values";
 import { whatCovers, whyRefusing } from "./explain-blocked";
 import { Subject, whyIllegible, whyNotRendered, whyUnseen, type Cause } from "./explain-hidden";
 
@@ -56,5 +56,16 @@ export function explain(element: Element, properties: string[]) {
       styles: properties.flatMap((name) => trace(cascade, element, name)),
       rules: asked || causes.length ? [] : rulesInForce(cascade, element),
     };
+  });
+}
+
+/** Cites the winning declarations of some properties. Unless it was asked about, one that is there for other elements, as in a reset, is left out. */
+export function declaring(element: Element, names: string[], asked: string[]) {
+  const wanted = new Set(asked.flatMap((name) => longhandsOf(name)));
+  const isWanted = ({ name, rule, specificity }: Candidate) =>
+    asked.length ? longhandsOf(name).some((longhand) => wanted.has(longhand)) : !isInherited(name) && (!rule || (specificity > 0 && !/^(reset|base)$/.test(rule.context.layer.name)));
+  return analyse((cascade) => {
+    const declared = element.checkVisibility() ? winners(cascade, element).filter((won) => names.includes(won.name) && isWanted(won)) : [];
+    return declared.map((won) => ({ property: won.name, rule: cascade.cite(won, written(won)) }));
   });
 }

@@ -4,6 +4,7 @@ import { Outline } from "./outline";
 import { notePasswords } from "./secrets";
 import { squash } from "./strings";
 import { allRoots, ancestry, contains, pageRoot } from "./tree";
+import { answer, awaitAnswer, noteStir } from "./unanswered";
 import { animatedTo, isBlank } from "./visibility";
 
 const USUAL_TIMING_BUFFER = 250;
@@ -33,6 +34,7 @@ let downloadRequested = false;
 const observer = new MutationObserver(note);
 
 function note(records: MutationRecord[]): void {
+  if (records.length) noteStir();
   for (const record of records) {
     // Script-driven animation rewrites styles without end.
     if (record.attributeName !== "style") lastMutation = performance.now();
@@ -64,6 +66,7 @@ export function watch(target: Element | null, action: number): void {
   const last = current?.scope === scope && current.after ? { lines: current.after, transparent: current.transparent } : look(scope);
   current = { action, began: performance.now(), scope, before: last.lines, transparent: last.transparent, recordsElsewhere: [] };
   downloadRequested = false;
+  awaitAnswer(target);
   observe(document);
   allRoots(scope).slice(1).forEach(observe);
 }
@@ -102,6 +105,8 @@ interface Settled {
   changes?: string[];
   downloadRequested?: boolean;
   blank?: boolean;
+  stirred?: boolean;
+  clicked?: string;
 }
 
 function isForScript(request: PerformanceResourceTiming): boolean {
@@ -133,7 +138,7 @@ export function settled(action: number, quietMs: number, answered: string): Sett
     Object.assign(current, { after: now.lines, transparent: now.transparent });
     changes = changesIn(current.before, now.lines, current.recordsElsewhere);
   }
-  return { wait: 0, url: location.href, title: document.title, changes, downloadRequested, blank: current?.action !== action && isBlank() };
+  return { wait: 0, url: location.href, title: document.title, changes, downloadRequested, blank: current?.action !== action && isBlank(), ...(current?.action === action ? answer() : { stirred: true }) };
 }
 
 /**

@@ -3,6 +3,7 @@ import { hasAuthoredName, isControlRole, isEditingHost, isToggle, labelsOf, name
 import { boxesOf } from "./boxes";
 import { css, firstChild, isRendered, localName, matches, nextSibling, nodeType, styleOf, textOf } from "./direct";
 import { CUT_MARK, editorText, isEditorProxy } from "./editor-text";
+import { ClickTargets } from "./listeners";
 import { REF_START, refOf } from "./refs";
 import { noteLabelledCells, shownValue } from "./secrets";
 import { statesOf } from "./states";
@@ -36,6 +37,7 @@ const WITH_ROLE = words("a button input select textarea summary img h1 h2 h3 h4 
 const ROW_ROLES = words("row listitem article");
 const CELL_ROLES = words("cell gridcell columnheader rowheader");
 const GROUP_ROLES = words("dialog alertdialog listbox menu radiogroup tablist tree");
+const MAY_BE_CLICKABLE = new Set(["", "img", "heading", ...ROW_ROLES, ...CELL_ROLES]);
 const DRAG_CURSORS = words("grab move");
 const FIELDS = "input, select, textarea, [role=spinbutton]";
 const MAX_NAME_FROM_CONTENT = 300;
@@ -59,6 +61,9 @@ export class Outline {
   private muted = 0;
   /** Above zero inside a control with a role, whose parts are not clickable in their own right. */
   private insideControl = 0;
+  /** Above zero inside what is clickable as a whole, and may tell its icons apart when it is clicked. */
+  private insideClickable = 0;
+  private readonly clickTargets: ClickTargets | undefined;
 
   /** A plain outline has only the text. It ends soon after `wanted` characters. */
   constructor(
@@ -67,6 +72,7 @@ export class Outline {
     private wanted = Infinity,
   ) {
     noteLabelledCells();
+    this.clickTargets = plain ? undefined : ClickTargets.in(root);
     const cursor = root.parentElement ? getComputedStyle(root.parentElement).cursor : "auto";
     if (root === document.body || isVisible(root) || root.localName === "input") {
       this.element(root, { shown: true, legible: true, preformatted: false, cursor });
@@ -161,6 +167,7 @@ export class Outline {
     const role = shown ? this.roleOf(element, tag, inherited, from) : "";
     if (this.plain) this.plainly(element, tag, role, inherited);
     else if (isBlock && this.scrolls(element, style)) this.scrollable(element, tag, role, inherited);
+    else if (role.startsWith("clickable")) this.clickable(element, tag, role, inherited);
     else this.byRole(element, tag, role, inherited);
     if (!isBlock) return;
     this.endLine();
@@ -175,7 +182,8 @@ export class Outline {
     const cursor = own.cursor === parent.cursor ? "" : own.cursor;
     if (DRAG_CURSORS.has(cursor) || (marked && element.getAttribute("draggable") === "true")) return role === "row" ? role : "draggable";
     const clickable = cursor === "pointer" || (marked && element.matches('[onclick], [tabindex="0"]:not([role], pre)'));
-    if (!clickable) return role;
+    const isIcon = this.insideClickable && !role && own.cursor === "pointer" && matches(element, "[title], [aria-label]") && !element.textContent.trim();
+    if (!clickable && !isIcon && !(MAY_BE_CLICKABLE.has(role) && this.clickTargets?.isControl(element))) return role;
     return role === "row" ? "clickable row" : CELL_ROLES.has(role) ? "clickable cell" : "clickable";
   }
 
@@ -215,6 +223,12 @@ export class Outline {
     this.controls.push({ element, line });
     this.ownLine(line);
     this.byRole(element, tag, role === "clickable" ? "" : role, inherited);
+  }
+
+  private clickable(element: Element, tag: string, role: string, inherited: Inherited): void {
+    this.insideClickable++;
+    this.byRole(element, tag, role, inherited);
+    this.insideClickable--;
   }
 
   private byRole(element: Element, tag: string, role: string, inherited: Inherited): void {

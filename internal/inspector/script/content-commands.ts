@@ -1,2 +1,3 @@
 // The commands that a document's process answers. Each takes the document's window and the command's parameters.
 export { check } from "./documents";
+export { components, handlers, inactiveCSS } from "./element";

@@ -1,4 +1,5 @@
 // Runs once in each content process.
+import { offerClickTargets } from "./click-targets";
 import { hearConsole } from "./console";
 import * as contentCommands from "./content-commands";
 import { watchDocuments } from "./documents";
@@ -39,6 +40,7 @@ if (Services.appinfo.processType === Services.appinfo.PROCESS_TYPE_CONTENT) {
     hearStreams();
     hearInitiators();
     noteValues();
+    offerClickTargets();
     watchDocuments();
     followPretences();
     hearIntents();

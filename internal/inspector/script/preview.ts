@@ -14,6 +14,7 @@ export interface Limits {
 }
 
 export const FULL: Limits = { chars: 7000, items: 100, depth: 8, space: " " };
+export const SHORT: Limits = { chars: 100, items: 6, depth: 2, space: " " };
 
 /** The start of a text, and the bytes that the whole has, if it was cut. */
 export interface Excerpt {
@@ -26,7 +27,11 @@ export class Writer {
   #skippedBytes = 0;
   #open = new Set<Mirror>();
 
-  constructor(readonly limits: Limits = FULL) {}
+  /** `standingFor` gives what to write in place of a value. */
+  constructor(
+    readonly limits: Limits = FULL,
+    private readonly standingFor = (value: Value) => value,
+  ) {}
 
   excerpt(): Excerpt {
     return { text: this.#text, size: this.#skippedBytes && this.#skippedBytes + bytesOf(this.#text) };
@@ -44,7 +49,8 @@ export class Writer {
     return this;
   }
 
-  value(value: Value): this {
+  value(given: Value): this {
+    const value = this.standingFor(given);
     if (!isMirror(value)) return this.add(Object.is(value, -0) ? "-0" : String(value), typeof value === "string");
     const object = behindProxies(value);
     if (!object) return this.add("[proxy]");

@@ -1,8 +1,10 @@
 // The values that a line used when it threw. They are noted as the stack unwinds, with no pause.
 import { onDocument } from "./documents";
+import { FRAMEWORKS, insideSignal, memberOf } from "./frameworks/index";
+import { isFunction } from "./functions";
 import { onStop, quietly } from "./lifetime";
-import { Writer, type Excerpt, type Limits } from "./preview";
-import { behindProxies, isMirror, stored, theDebugger, type Mirror, type Source, type Value } from "./reflection";
+import { SHORT, Writer, type Excerpt } from "./preview";
+import { behindProxies, isMirror, theDebugger, type Mirror, type Source, type Value } from "./reflection";
 import { frameAt, type Frame } from "./thrown";
 
 interface Environment {
@@ -45,7 +47,6 @@ interface Locals {
   variables: (Excerpt & { name: string; columns: number[] })[];
 }
 
-const SHORT: Limits = { chars: 100, items: 6, depth: 2, space: " " };
 const MAX_FRAMES = 10;
 const MAX_VARIABLES = 16;
 /** How far from the throw a minified line is read. */
@@ -53,6 +54,10 @@ const REACH = 200;
 /** A page that throws without end gives this hook at most BURST_MS at once, and SHARE of its time in the long run. */
 const BURST_MS = 100;
 const SHARE = 0.01;
+
+const HOLDERS = FRAMEWORKS.flatMap(({ holders }) => holders ?? []).join("|").replaceAll("$", "\\$");
+/** The first three pass over a comment, a member's name and an object's key. */
+const NAMES = new RegExp(String.raw`\s// .*|(?<!\.\.)\.[\w$]+|[{,]\s*[\w$]+\s*:|((?:(?:${HOLDERS})\.)?[A-Za-z_$][\w$]*)`, "g");
 
 const noted = new WeakMap<Mirror, Locals[]>();
 const lines = new WeakMap<Source, string[]>();
@@ -69,8 +74,7 @@ function namesAround(source: Source, line: number, column: number): [string, num
   const indent = line === source.startLine ? source.startColumn : 1; // an inline script may begin in the middle of a line
   const from = Math.max(column - indent - REACH, 0);
   const code = lines.get(source)?.[line - source.startLine]?.slice(from, from + 2 * REACH) ?? "";
-  // The first three pass over a comment, a member's name and an object's key.
-  const found = [...code.matchAll(/\s\/\/ .*|(?<!\.\.)\.[\w$]+|[{,]\s*[\w$]+\s*:|([A-Za-z_$][\w$]*)/g)].filter(([, name]) => name);
+  const found = [...code.matchAll(NAMES)].filter(([, name]) => name);
   const isMinified = from > 0 || code.length === 2 * REACH; // where a string begins is then unknown
   const strings = isMinified ? [] : [...code.matchAll(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g)];
   const uses = found
@@ -81,7 +85,8 @@ function namesAround(source: Source, line: number, column: number): [string, num
 }
 
 /** Gives a variable of the page's own code, unless it is a function or has no value to be had. */
-function lookUp(frame: LiveFrame, name: string): { value: Value } | undefined {
+function lookUp(frame: LiveFrame, path: string): { value: Value } | undefined {
+  const [name, member] = path.split(".");
   let value: Value;
   if (name === "this") {
     value = frame.this;
@@ -93,13 +98,9 @@ function lookUp(frame: LiveFrame, name: string): { value: Value } | undefined {
     value = scope.getVariable(name);
   }
   // What Firefox has optimised away, or not yet initialised, is an object that is no mirror.
-  return isMirror(value) && (!value.class || value.callable) ? undefined : { value: insideSignal(value) };
-}
-
-/** Vue's refs and Svelte's signals stand for the value that they hold. */
-export function insideSignal(value: Value): Value {
-  if (stored(value, "__v_isRef") === true) return stored(value, "_value");
-  return stored(value, "reactions") !== undefined && stored(value, "equals") !== undefined ? stored(value, "v") : value;
+  if (isMirror(value) && !value.class) return undefined;
+  const found = member ? memberOf(value, member) : { value };
+  return found && !isFunction(insideSignal(found.value)) ? found : undefined;
 }
 
 function note(frame: LiveFrame, thrown: Value): void {
@@ -113,7 +114,7 @@ function note(frame: LiveFrame, thrown: Value): void {
   const variables: Locals["variables"] = [];
   for (const [name, columns] of namesAround(source, lineNumber, columnNumber)) {
     const found = variables.length < MAX_VARIABLES && lookUp(frame, name);
-    if (found) variables.push({ name, columns, ...new Writer(SHORT).value(found.value).excerpt() });
+    if (found) variables.push({ name: name.replace(/.*\./, ""), columns, ...new Writer(SHORT, insideSignal).value(found.value).excerpt() });
   }
   noted.set(error, [...frames, { at: frameAt(url, lineNumber, columnNumber), variables }]);
 }

@@ -34,6 +34,11 @@ func (t *Tab) Resume(began uint64, now time.Time) *Action {
 // Navigated reports whether the tab has begun a navigation since the action began.
 func (a *Action) Navigated() bool { return a.tab.Navigation.started > a.Began }
 
+// LoadedAnything reports whether a navigation, a download or a request has begun since the action did.
+func (a *Action) LoadedAnything() bool {
+	return a.Navigated() || max(a.tab.lastDownload, a.tab.traffic.lastBegan) > a.Began
+}
+
 // Navigation returns the latest of those, or the zero value.
 func (a *Action) Navigation() (n Navigation) {
 	if a.Navigated() {

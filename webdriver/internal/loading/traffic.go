@@ -21,6 +21,9 @@ const (
 
 // traffic knows which of a tab's requests are in flight, and which of them an action should wait for.
 type traffic struct {
+	// lastBegan is when the last request began.
+	lastBegan uint64
+
 	inFlight   map[string]request
 	unprompted map[string]int // by pattern
 	prompted   map[string]int // by URL, in the present action
@@ -72,6 +75,7 @@ func (t *traffic) end(id string, now uint64) {
 
 func (t *traffic) begin(event *bidi.NetworkEvent, now uint64, acting bool) {
 	data := event.Request
+	t.lastBegan = now
 	if data.Headers.Get("Sec-WebSocket-Version") != "" || isStream(data.Headers.Get("Accept")) {
 		return
 	}

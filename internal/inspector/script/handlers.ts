@@ -1,0 +1,48 @@
+// The page's own functions that an event on a node reaches, behind its frameworks' wrappers.
+import type { Handler } from "./frameworks/adapter";
+import { ask, FRAMEWORKS } from "./frameworks/index";
+import { isFunction } from "./functions";
+import { isMirror, mirror, stored, type Mirror } from "./reflection";
+
+declare global {
+  interface ServiceTable {
+    els: {
+      getListenerInfoFor(target: EventTarget): { type: string; inSystemEventGroup: boolean; listenerObject: object | null }[];
+      addListenerChangeListener(listener: (changes: Changes) => void): void;
+      removeListenerChangeListener(listener: (changes: Changes) => void): void;
+    };
+  }
+  interface ChromeUtilities {
+    getClassName(object: object, unwrap: boolean): string;
+  }
+}
+
+/** Firefox's list of the targets whose listeners changed during one task. */
+export interface Changes {
+  enumerate<T>(id: InterfaceId<T>): Iterable<T>;
+}
+
+const MAX_WRAPPERS = 8;
+
+function unwrapped(handler: Handler, node: Mirror, depth = 0): Handler[] {
+  if (depth === MAX_WRAPPERS) return [handler];
+  const bound = handler.fn.boundTargetFunction;
+  const inner = ask((framework) => framework.unwrap?.(handler, node)) ?? (bound && [{ ...handler, fn: bound }]);
+  return inner?.flatMap((next) => unwrapped({ selector: handler.selector, ...next }, node, depth + 1)) ?? [handler];
+}
+
+/** Lists the handlers on a target, for the types of event that are given, or else for all. */
+export function handlersOn(target: EventTarget, types?: string[]): Handler[] {
+  const node = mirror(target) as Mirror;
+  const isWanted = ({ type }: { type: string }) => !types || types.includes(type);
+  const listeners = Services.els.getListenerInfoFor(target).filter(isWanted).flatMap(({ type, inSystemEventGroup, listenerObject }) => {
+    // Those of Firefox, of add-ons and of our own sandbox are not the page's.
+    if (inSystemEventGroup || !listenerObject || Cu.isDeadWrapper(listenerObject)) return [];
+    if (ChromeUtils.getClassName(Cu.getGlobalForObject(listenerObject), true) !== "Window") return [];
+    const listener = mirror(listenerObject);
+    const method = isFunction(listener) ? listener : stored(listener, "handleEvent");
+    return isMirror(listener) ? { type, fn: isFunction(method) ? method : listener } : [];
+  });
+  const kept = FRAMEWORKS.flatMap((framework) => framework.kept?.(node) ?? []).filter(isWanted);
+  return [...listeners, ...kept].flatMap((handler) => (handler.fn.callable ? unwrapped(handler, node) : handler));
+}

@@ -1,0 +1,52 @@
+// Which elements only a listener marks as controls. Script cannot see listeners, so the inspector, where it runs, gives this sandbox two functions.
+import { ancestry, contains, shadowOf } from "./tree";
+
+declare const inspectorTakeListeners: (() => Element[]) | undefined;
+declare const inspectorClickTargets: (node: Element | Document, scope: Element) => Element[];
+
+const PARTS = "a[href], button, input, select, textarea, summary, iframe, slot, [role], [tabindex], [contenteditable]";
+const MAX_TEXT = 300;
+const MAX_PARTS = 40;
+
+/** Those that have, or once had, a listener of any kind. */
+const listening = new WeakSet<Element>();
+
+/** Finds the controls in a part of the page, as a walk comes upon them. */
+export class ClickTargets {
+  private readonly found = new Set<Element>();
+  private readonly asked = new Set<Element | Document>();
+
+  private constructor(private readonly scope: Element) {
+    this.ask(document);
+    for (const outer of ancestry(scope)) if (listening.has(outer)) this.ask(outer);
+  }
+
+  static in(scope: Element): ClickTargets | undefined {
+    if (typeof inspectorTakeListeners !== "function") return undefined;
+    for (const element of inspectorTakeListeners()) listening.add(element);
+    return new ClickTargets(scope);
+  }
+
+  private ask(node: Element | Document): void {
+    if (this.asked.has(node)) return;
+    this.asked.add(node);
+    for (const target of inspectorClickTargets(node, this.scope)) this.found.add(target);
+  }
+
+  private takesClicks(element: Element | null): boolean {
+    if (element && listening.has(element)) this.ask(element);
+    return !!element && this.found.has(element);
+  }
+
+  /** A listener on what holds other controls, or much text, is most likely their delegate. Not so if it is on each of a series. */
+  isControl(element: Element): boolean {
+    if (!this.takesClicks(element) || contains(element, document.body)) return false;
+    const isLike = (other: Element | null) => other?.localName === element.localName && other.classList[0] === element.classList[0] && this.takesClicks(other);
+    const parts = element.getElementsByTagName("*");
+    if (parts.length > MAX_PARTS || element.textContent.length > MAX_TEXT) return element.localName === "tr";
+    if (element.matches("tr, li, [role=row]")) return true;
+    if (element.matches("slot") || element.querySelector("li, tr")) return false;
+    const holdsControls = element.querySelector(PARTS) || [element, ...parts].some((part) => shadowOf(part)?.querySelector(PARTS));
+    return !holdsControls || isLike(element.previousElementSibling) || isLike(element.nextElementSibling);
+  }
+}
