@@ -12,7 +12,9 @@ type Verdict string
 
 // The verdicts of an [Explanation].
 const (
-	Invisible   Verdict = "invisible"
+	Invisible Verdict = "invisible"
+	// OutOfView means that only a script can bring the element into view, as in a carousel. Snapshots and waits count it as visible.
+	OutOfView   Verdict = "out of view"
 	Unclickable Verdict = "unclickable"
 	// Illegible means that the element is there, but its text cannot be made out.
 	Illegible Verdict = "illegible"
@@ -22,6 +24,7 @@ const (
 var verdictWords = map[Verdict]string{
 	Invisible:   "is invisible",
 	Unclickable: "cannot be clicked",
+	OutOfView:   "is out of view",
 	Illegible:   "has invisible text",
 	Usable:      "is visible, and clicks reach it",
 }

@@ -108,7 +108,7 @@ func (e *Element) scope() ([]*Frame, target, error) {
 // named completes an [elementFailure], and leaves other errors as they are.
 func (e *Element) named(err error) error {
 	failed, ok := errors.AsType[*Error](err)
-	if !ok || (!failed.isOfElement && failed.Message != "has no document yet") {
+	if !ok || !failed.isOfElement {
 		return err
 	}
 	message := fmt.Sprintf("Element %s %s", e.calledBy, failed.Message)

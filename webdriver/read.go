@@ -98,7 +98,7 @@ func (e *Element) Frame(ctx context.Context) (*Frame, error) {
 			return err
 		}
 		if inner = outer.childOf(windows[0]); inner == nil {
-			return e.named(failure(ErrNotActionable, "has no document yet"))
+			return e.named(elementFailure(ErrNotActionable, "has no document yet"))
 		}
 		return nil
 	})

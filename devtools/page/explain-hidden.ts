@@ -55,8 +55,7 @@ function whyNoBox(subject: Subject, at: Element): Cause | undefined {
   return at !== subject.element && style.contentVisibility === "hidden" ? subject.has(at, "content-visibility") : undefined;
 }
 
-export function whyNotRendered(subject: Subject): Cause[] {
-  if (core.reasonsUnseen(subject.element).next().value?.code !== "unrendered") return [];
+function whyNotRendered(subject: Subject): Cause[] {
   const causes = subject.chain.flatMap((at) => whyNoBox(subject, at) ?? []);
   return causes.length ? causes : [{ text: "Firefox gives it no box, for an unknown reason", styles: [] }];
 }
@@ -134,7 +133,6 @@ export function whyOutOfView(subject: Subject): Cause | undefined {
 }
 
 export function whyUnseen(subject: Subject): Cause[] {
-  if (core.isVisible(subject.element)) return [whyOutOfView(subject) ?? []].flat();
   return [...core.reasonsUnseen(subject.element)].flatMap(({ code, by }) => {
     if (code === "unrendered") return whyNotRendered(subject);
     if (code === "collapsed" || code === "empty") return whyNoSize(subject, by);

@@ -4,20 +4,21 @@ import { trace, winners } from "./cascade-trace";
 import { requireSheets } from "./css-sheets";
 import { isInherited, longhandsOf, substitute } from "./css-values";
 import { whatCovers, whyRefusing } from "./explain-blocked";
-import { Subject, whyIllegible, whyNotRendered, whyUnseen, type Cause } from "./explain-hidden";
+import { Subject, whyIllegible, whyOutOfView, whyUnseen, type Cause } from "./explain-hidden";
 
 /** See Verdict in explain.go. */
-type Verdict = "invisible" | "unclickable" | "illegible" | "usable";
+type Verdict = "invisible" | "out of view" | "unclickable" | "illegible" | "usable";
 
 const MAX_CAUSES = 3;
 const MAX_RULES = 5;
 const MAX_RULE_LENGTH = 160;
 
 function judge(subject: Subject): { verdict: Verdict; causes: Cause[] } {
-  const unrendered = whyNotRendered(subject);
-  const unseen = unrendered.length ? unrendered : whyUnseen(subject);
+  const unseen = whyUnseen(subject);
   const refusing = whyRefusing(subject);
   if (unseen.length) return { verdict: "invisible", causes: [...unseen, ...refusing] };
+  const away = whyOutOfView(subject);
+  if (away) return { verdict: "out of view", causes: [away, ...refusing] };
   if (refusing.length) return { verdict: "unclickable", causes: refusing };
   const cover = whatCovers(subject);
   if (cover?.total) return { verdict: "unclickable", causes: [cover.cause] };
