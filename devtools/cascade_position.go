@@ -63,11 +63,7 @@ func (l *locator) placeInSheet(ctx context.Context, frame *webdriver.Frame, sour
 	}
 	positions := make([]*Position, len(group))
 	if text != "" {
-		fingerprints := make([]json.RawMessage, len(group))
-		for i, rule := range group {
-			fingerprints[i] = rule.Fingerprint
-		}
-		if err := frame.Call(ctx, locateRulesFunc, &positions, text, fingerprints); err != nil {
+		if err := frame.Call(ctx, locateRulesFunc, &positions, text, fingerprintsOf(group)); err != nil {
 			return err
 		}
 	}
@@ -79,6 +75,9 @@ func (l *locator) placeInSheet(ctx context.Context, frame *webdriver.Frame, sour
 	var embedded *sourceMap // a dev server adds styles by script, with their maps
 	if !isFile && !inDocument {
 		embedded = l.recorder.loadSourceMap(l.ctx, source.URL, sourceMapComment(text))
+		if embedded == nil && l.placeInAuthored(ctx, frame, source, group) {
+			return nil
+		}
 	}
 	for i, rule := range group {
 		switch at := positions[i]; {
@@ -104,6 +103,14 @@ func (l *locator) placeInSheet(ctx context.Context, frame *webdriver.Frame, sour
 		}
 	}
 	return nil
+}
+
+func fingerprintsOf(group []*Rule) []json.RawMessage {
+	fingerprints := make([]json.RawMessage, len(group))
+	for i, rule := range group {
+		fingerprints[i] = rule.Fingerprint
+	}
+	return fingerprints
 }
 
 // linesBeforeStyle finds a style element's text in the document. Of identical ones the last wins.

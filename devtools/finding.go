@@ -39,6 +39,8 @@ const (
 	SlowResponse FindingKind = "slow"
 	ErrorOverlay FindingKind = "overlay"
 	BlankPage    FindingKind = "blank"
+	// ErrorPage is one that a router has drawn, with no request failing.
+	ErrorPage FindingKind = "error page"
 	// MoreFindings stands for those that a brief list leaves out.
 	MoreFindings FindingKind = "more"
 )
@@ -109,14 +111,14 @@ func (r *Recorder) findingsSince(ctx context.Context, tab *webdriver.Tab, since 
 			seen = t.evidence()
 		}
 	})
-	problems := seen.problems(
+	l, done := r.newLocator(ctx, tab, findingsTimeout)
+	defer done()
+	problems := l.current(seen).problems(
 		func(m *message) bool { return m.cursor > since },
 		func(e *exchange) bool { return e.troubled > since })
 	if len(problems) == 0 {
 		return nil, now
 	}
-	l, done := r.newLocator(ctx, tab, findingsTimeout)
-	defer done()
 	findings, symptom := l.findings(problems, seen.page, limit)
 	r.inspect(tab, func(t *tabRecord) {
 		if t.symptom.Text != symptom.Text {
@@ -149,6 +151,9 @@ func (l *locator) findings(problems []*problem, page currentPage, limit int) (fi
 		}
 	}
 	asking.Wait()
+	if symptom.Kind == ErrorPage && slices.ContainsFunc(chosen, func(p *problem) bool { return !p.isMinor() && !p.isEarlier(page) }) {
+		symptom = Finding{}
+	}
 	for i, p := range chosen {
 		if p.request != nil && p.request.isCall() {
 			findings[i].At = l.madeAt(p.request)
@@ -165,7 +170,10 @@ func (l *locator) messageFinding(p *problem, page currentPage) Finding {
 	m := p.message
 	f := Finding{
 		Kind: m.kind, Text: oneLine(l.recorder.show(m.text, maxFindingText)), At: l.blame(m.stack).Relative(l.pageURL),
-		Count: p.count, Earlier: m.cursor < page.start, causedBy: l.causes(m.causes, maxFindingText),
+		Count: p.count, Earlier: p.isEarlier(page), causedBy: l.causes(m.causes, maxFindingText),
+	}
+	if hydrationReport.MatchString(m.text.text) {
+		f.Text = l.recorder.showStart(oneLine(hydrationGist(l.recorder.show(m.text, maxKeptText))), maxFindingText)
 	}
 	// A cause has a line of its own.
 	f.Values = slices.DeleteFunc(l.values(m.locals, l.blame(m.stack)), func(v Value) bool {
@@ -175,11 +183,11 @@ func (l *locator) messageFinding(p *problem, page currentPage) Finding {
 	})
 	switch m.kind {
 	case ConsoleError:
-		f.Text = "console.error: " + f.Text
-		if f.At.library && m.hasError && !m.ownStack {
+		f.Text = "console." + m.level + ": " + f.Text
+		if f.At.library && (m.level == "warn" || (m.hasError && !m.ownStack)) {
 			f.At = Position{} // only where a framework logs what it catches
 		}
-		if !m.hasError {
+		if !m.hasError && m.owners == 0 && m.level == "error" {
 			f.At.Text = "" // it would only repeat the message
 		}
 	case BrowserError:
@@ -202,7 +210,7 @@ func (l *locator) messageFinding(p *problem, page currentPage) Finding {
 
 func (l *locator) requestFinding(p *problem, page currentPage) Finding {
 	r, e := l.recorder, p.request
-	f := Finding{Kind: FailedRequest, Count: p.count, Earlier: !page.holds(e)}
+	f := Finding{Kind: FailedRequest, Count: p.count, Earlier: p.isEarlier(page)}
 	words := []string{e.request.Method, r.showStart(ShortURL(l.pageURL, e.request.URL), maxFindingURL)}
 	if e.status() != 0 {
 		words = append(words, fmt.Sprint(e.status()))
@@ -259,7 +267,7 @@ func wordsOf(page string) string {
 		if text := oneLine(token.Data); token.Type == html.TextToken && !skip && text != "" {
 			words = append(words, text)
 		}
-		skip = token.Type == html.StartTagToken && (token.Data == "style" || token.Data == "script")
+		skip = token.Type == html.StartTagToken && (token.Data == "style" || token.Data == "script" || token.Data == "noscript")
 	}
 	return strings.Join(slices.Compact(words), " ")
 }

@@ -20,12 +20,14 @@ type evidence struct {
 	page      currentPage
 	messages  []message
 	exchanges []exchange
+	updates   hotUpdates
 }
 
 func (t *tabRecord) evidence() evidence {
 	return evidence{
 		page:      t.page,
-		messages:  copies(slices.Concat(t.errors.items, t.complaints.items), func(m *message) bool { return m.level == "error" && !m.merged }),
+		updates:   t.updates,
+		messages:  copies(slices.Concat(t.errors.items, t.complaints.items), (*message).isProblem),
 		exchanges: copies(t.requests.items, func(e *exchange) bool { return e.troubled != 0 || e.isCall() || e.isSlow(t.page) }),
 	}
 }
@@ -57,6 +59,14 @@ func (p *problem) cursor() Cursor {
 		return p.request.cursor
 	}
 	return p.message.cursor
+}
+
+// isEarlier reports whether the problem is of another document than the page's, or of an earlier route in it.
+func (p *problem) isEarlier(page currentPage) bool {
+	if e := p.request; e != nil {
+		return !page.holds(e) || max(e.cursor, e.troubled) <= page.route
+	}
+	return !page.has(p.message) || p.message.cursor <= page.route
 }
 
 // problems links all the evidence, and returns the wanted part of it in order, with repeats folded.
@@ -123,12 +133,13 @@ func (seen evidence) link(all []*problem) {
 			brokenScript = p
 		case strings.Contains(text, "dynamically imported module"):
 			p.cause = scripts[urlInMessage.FindString(text)]
+			p.wanted = p.wanted && (p.cause != nil || seen.page.has(m)) // leaving a page calls its imports off
 		case brokenScript != nil && (strings.Contains(text, "ReferenceError") || strings.Contains(text, "window.")):
 			p.cause = brokenScript
 		case strings.HasPrefix(text, "TypeError: NetworkError"):
 			// This only echoes a request that failed, was refused, or was called off because the page
 			// was left. The last of these may be logged after the next page has begun.
-			if lastCall(calls, m, (*exchange).wentWrong) != nil || m.time.Sub(refused) < reactionTime || !wasOnPage || (leftCalling && len(calls) == 0) {
+			if lastCall(calls, m, (*exchange).wentWrong) != nil || m.time.Sub(refused) < reactionTime || !seen.page.has(m) || (leftCalling && len(calls) == 0) {
 				p.wanted = false
 			}
 		// If another call has just gone well, the error may as well be about that one's data.
@@ -157,9 +168,9 @@ func fold(all []*problem, page currentPage) (folded []*problem) {
 		}
 		var key string
 		if e := p.request; e != nil {
-			key = e.likeness(page) + e.request.Method + e.request.URL
+			key = fmt.Sprint(p.isEarlier(page), e.likeness(page), e.request.Method, e.request.URL)
 		} else {
-			key = fmt.Sprint(p.message.cursor < page.start, p.message.text.text, p.message.stack[:min(len(p.message.stack), 1)])
+			key = fmt.Sprint(p.isEarlier(page), p.message.text.text, p.message.stack[:min(len(p.message.stack), 1)])
 		}
 		if first := same[key]; first != nil {
 			first.count++
@@ -204,13 +215,12 @@ func (p *problem) isMinor() bool {
 // chief keeps the first limit problems, passing over minor ones and those of earlier pages as needed.
 // The page's first exception is always among them.
 func chief(problems []*problem, page currentPage, limit int) []*problem {
-	isEarlier := func(p *problem) bool { return p.cursor() < page.start && (p.request == nil || !page.holds(p.request)) }
-	firstException := slices.IndexFunc(problems, func(p *problem) bool { return p.message != nil && p.message.kind == Exception && !isEarlier(p) })
+	firstException := slices.IndexFunc(problems, func(p *problem) bool { return p.message != nil && p.message.kind == Exception && !p.isEarlier(page) })
 	rank := func(i int) int {
 		switch {
 		case i == firstException:
 			return 0
-		case isEarlier(problems[i]):
+		case problems[i].isEarlier(page):
 			return 3
 		case problems[i].isMinor():
 			return 2

@@ -95,8 +95,9 @@ func (t *tabRecord) explainRequest(text string, now Cursor) bool {
 			return e.cursor >= t.page.start && !e.isPreflight() && (sameResource(e.request.URL, url) || sameResource(e.request.URL, url[:len(url)-1]))
 		}
 		e := t.lastExchange(func(e *exchange) bool { return e.blocked == "" && named(e) })
-		// Firefox says the one of any cross-origin request that ends early, and the other of a WebSocket whose page is left.
-		isVague := strings.Contains(text, "CORS request did not succeed") || strings.Contains(text, "interrupted while the page was loading")
+		// Firefox says the one of any cross-origin request that ends early, and the others of a WebSocket or a font whose page is left.
+		isVague := strings.Contains(text, "CORS request did not succeed") || strings.Contains(text, "interrupted while the page was loading") ||
+			strings.Contains(text, "download failed") && strings.Contains(text, "status=2152398850") // NS_BINDING_ABORTED
 		if e == nil || isVague {
 			if t.lastExchange(named) != nil {
 				return true

@@ -63,6 +63,9 @@ type tabRecord struct {
 	repeating     map[string]repetition
 	reports       []pageReport // waiting for the log entries that they describe
 
+	updates   hotUpdates
+	evaluated map[string]Cursor // when code was last evaluated under each name
+
 	page          currentPage
 	errorsOnPage  int
 	latestTrouble Cursor
@@ -74,6 +77,11 @@ type tabRecord struct {
 type currentPage struct {
 	start      Cursor
 	navigation string
+	// document is the inspector's id for it, or 0.
+	document uint64
+	// address is without the query. A router has changed it since route, if that is set.
+	address string
+	route   Cursor
 }
 
 // Record starts recording all of the browser's tabs, present and future, until it closes.
@@ -193,7 +201,9 @@ func (r *Recorder) receive(event webdriver.Event) {
 	switch params := event.Params.(type) {
 	case *bidi.NavigationInfo:
 		if event.Method == bidi.NavigationCommitted && event.Frame.Parent() == nil {
-			t.beginPage(params.Navigation, r.now)
+			t.beginPage(params, r.now)
+		} else if event.Method == bidi.HistoryUpdated && event.Frame.Parent() == nil && withoutQuery(params.URL) != t.page.address {
+			t.page.address, t.page.route = withoutQuery(params.URL), t.latestAsked
 		}
 	case *bidi.NetworkEvent:
 		r.recordNetwork(t, event.Method, params)
@@ -217,6 +227,10 @@ func (t *tabRecord) recordOutput(event webdriver.Event, now Cursor) {
 		switch event.Method {
 		case inspector.LogEvent:
 			withBody(params, func(log inspector.Log) { t.recordLog(log, now) })
+		case inspector.PageEvent:
+			withBody(params, func(page inspector.Page) { t.page.document = page.ID })
+		case inspector.EvaluationEvent:
+			withBody(params, func(code inspector.Evaluation) { t.recordEvaluation(code.URL, now) })
 		case inspector.InitiatorEvent:
 			withBody(params, func(made inspector.Initiator) { t.recordInitiator(made, now) })
 		case inspector.WorkerAnswerEvent:
@@ -249,8 +263,10 @@ func (r *Recorder) announceHeaders(method string, event *bidi.NetworkEvent) {
 }
 
 // beginPage dates the page from its document's response, since the parser may ask for resources before the commit is announced.
-func (t *tabRecord) beginPage(navigation string, now Cursor) {
-	t.page = currentPage{start: now, navigation: navigation}
+func (t *tabRecord) beginPage(commit *bidi.NavigationInfo, now Cursor) {
+	navigation := commit.Navigation
+	t.page = currentPage{start: now, navigation: navigation, document: t.page.document, address: withoutQuery(commit.URL)}
+	t.updates, t.evaluated = nil, nil
 	t.errorsOnPage, t.symptom, t.repeating = 0, Finding{}, nil
 	if document := t.lastExchange(func(e *exchange) bool { return e.navigation == navigation }); document != nil && navigation != "" {
 		t.page.start = cmp.Or(document.answered, now)

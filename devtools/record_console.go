@@ -2,6 +2,7 @@ package devtools
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +27,10 @@ type message struct {
 	causes []thrown
 	locals []inspector.Locals
 	early  bool
+	// document is as in [currentPage].
+	document uint64
+	// owners counts the frames at the end of the stack that are the places of components, and no calls.
+	owners int
 	// hasStack is unset where the stack is only a position.
 	hasStack bool
 	// hasError is set for a console call that was given an Error.
@@ -39,6 +44,16 @@ type message struct {
 type thrown struct {
 	text  excerpt
 	stack []Position
+}
+
+// isProblem reports whether the message makes a finding.
+func (m *message) isProblem() bool {
+	return (m.level == "error" || (m.level == "warn" && frameworkWarning.MatchString(m.text.text))) && !m.merged && !frameworkEcho.MatchString(m.text.text)
+}
+
+// has reports whether the message came from the page's document or its frames.
+func (p currentPage) has(m *message) bool {
+	return m.cursor >= p.start && (m.document == 0 || p.document == 0 || m.document == p.document)
 }
 
 func (m *message) precious() bool { return m.early }
@@ -78,7 +93,7 @@ func (t *tabRecord) recordLog(log inspector.Log, now Cursor) {
 	case m.level == "warn" || m.level == "error":
 		buffer = &t.complaints
 	}
-	if m.level == "error" && !m.merged {
+	if m.isProblem() {
 		t.errorsOnPage++
 		m.early, t.latestTrouble = t.errorsOnPage <= firstErrorsKept, now
 	}
@@ -86,7 +101,7 @@ func (t *tabRecord) recordLog(log inspector.Log, now Cursor) {
 }
 
 func messageOf(log inspector.Log) *message {
-	m := &message{time: log.Time.Time(), level: log.Level, locals: log.Locals, thrown: thrown{text: keptOf(log.Excerpt), stack: framesOf(log.Stack)}}
+	m := &message{time: log.Time.Time(), level: log.Level, locals: log.Locals, document: log.Page, thrown: thrown{text: keptOf(log.Excerpt), stack: framesOf(log.Stack)}}
 	isBare := strings.HasPrefix(log.Text, "uncaught exception") // what was thrown is no Error
 	switch {
 	case log.Source == inspector.Console:
@@ -111,6 +126,13 @@ func messageOf(log inspector.Log) *message {
 	}
 	if m.hasStack = len(m.stack) > 0; !m.hasStack {
 		m.stack = framesOf([]inspector.Frame{log.At})
+	}
+	if owners := parseStack(log.Owners); len(owners) > 0 {
+		// Whatever scheduled React's work is not to blame for it.
+		if i := slices.IndexFunc(m.stack, func(p Position) bool { return p.isAsync }); i > 0 {
+			m.stack = m.stack[:i]
+		}
+		m.stack, m.owners = append(m.stack, owners...), len(owners)
 	}
 	return m
 }

@@ -92,6 +92,7 @@ func (r *Recorder) recordNetwork(t *tabRecord, method string, event *bidi.Networ
 		e.bytes += stackBytes(e.madeBy.stack)
 		t.latestHop[event.Request.ID] = e
 		t.forget(t.requests.add(e))
+		t.noteUpdate(e)
 		if e.isCall() {
 			t.noteRepeat(e)
 		}

@@ -26,7 +26,8 @@ type Report struct {
 	BrowserWarnings []string `json:"browser_warnings,omitempty"`
 	// ServiceWorker says what a service worker answered in the server's place, which may be stale. It needs the inspector.
 	ServiceWorker string `json:"service_worker,omitempty"`
-	// Older counts the errors, warnings and failed requests from before the time that the report covers.
+	// Older counts the errors, warnings and failed requests from before the time that the report covers,
+	// or from code that a hot update has replaced.
 	Older Counts `json:"older,omitzero"`
 	// Dropped counts the entries that made way for newer ones.
 	Dropped Counts `json:"dropped,omitzero"`
@@ -64,7 +65,7 @@ func (r *Recorder) report(ctx context.Context, tab *webdriver.Tab, since time.Ti
 	r.examineAnswers(ctx, tab)
 	var seen evidence
 	var errors, complaints, warnings []message
-	coversMessage := func(m *message) bool { return m.time.After(since) && (!since.IsZero() || m.cursor >= seen.page.start) }
+	coversMessage := func(m *message) bool { return m.time.After(since) && (!since.IsZero() || seen.page.has(m)) }
 	coversRequest := func(e *exchange) bool {
 		return cmp.Or(e.end, time.Now()).After(since) && (!since.IsZero() || seen.page.holds(e))
 	}
@@ -72,12 +73,18 @@ func (r *Recorder) report(ctx context.Context, tab *webdriver.Tab, since time.Ti
 		seen = t.evidence()
 		errors, complaints = copies(t.errors.items, coversMessage), copies(t.complaints.items, coversMessage)
 		warnings = copies(t.warnings.items, coversMessage)
-		report.Older = Counts{Console: len(t.complaints.items) - len(complaints), Errors: len(t.errors.items) - len(errors)}
+		report.Older = Counts{Console: len(t.complaints.items), Errors: len(t.errors.items)}
 	})
+	l, done := r.newLocator(ctx, tab, reportTimeout)
+	defer done()
+	isOutdated := func(m message) bool { return l.isOutdated(&m, seen.updates) }
+	errors, complaints = slices.DeleteFunc(errors, isOutdated), slices.DeleteFunc(complaints, isOutdated)
+	report.Older.Console -= len(complaints)
+	report.Older.Errors -= len(errors)
 	for i := range seen.exchanges {
 		e := &seen.exchanges[i]
 		switch {
-		case e.wentWrong() && coversRequest(e):
+		case e.wentWrong() && coversRequest(e) && !l.isOutdatedRequest(e, seen.updates):
 			report.Failed = append(report.Failed, r.summarize(e, seen.page))
 		case e.wentWrong():
 			report.Older.Requests++
@@ -88,10 +95,8 @@ func (r *Recorder) report(ctx context.Context, tab *webdriver.Tab, since time.Ti
 	}
 	slices.SortStableFunc(complaints, func(a, b message) int { return strings.Compare(a.level, b.level) })
 
-	l, done := r.newLocator(ctx, tab, reportTimeout)
-	defer done()
 	var symptom Finding
-	if report.Findings, symptom = l.findings(seen.problems(coversMessage, coversRequest), seen.page, limit); symptom.Text != "" {
+	if report.Findings, symptom = l.findings(l.current(seen).problems(coversMessage, coversRequest), seen.page, limit); symptom.Text != "" {
 		report.Findings = append(report.Findings, symptom)
 	}
 	report.Errors, report.ConsoleErrors = l.errorEntries(errors), l.consoleEntries(complaints)

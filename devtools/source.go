@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"mcp-server-webdriver/internal/inspector"
 	"mcp-server-webdriver/webdriver"
 )
 
@@ -63,10 +64,15 @@ func (r *Recorder) readSource(ctx context.Context, e *exchange, url string, mayF
 }
 
 func (r *Recorder) fetch(ctx context.Context, url string) ([]byte, http.Header, error) {
+	return r.fetchWith(ctx, url, http.Header{})
+}
+
+func (r *Recorder) fetchWith(ctx context.Context, url string, header http.Header) ([]byte, http.Header, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, nil, err
 	}
+	request.Header = header
 	response, err := r.options.Client.Do(request)
 	if err != nil {
 		return nil, nil, err
@@ -111,7 +117,9 @@ type sourceCache struct {
 // sourceFile starts loading the file unless that has been done. One that cannot be read has no lines.
 func (r *Recorder) sourceFile(tab *webdriver.Tab, url string) *sourceFile {
 	e, page := r.exchangeFor(tab, url)
-	key := sourceKey{url: url, page: page.start}
+	var evaluated Cursor
+	r.inspect(tab, func(t *tabRecord) { evaluated = t.evaluated[url] })
+	key := sourceKey{url: url, page: max(page.start, evaluated)}
 	if e != nil {
 		key = sourceKey{url: url, request: e.number}
 	}
@@ -134,8 +142,12 @@ func (r *Recorder) sourceFile(tab *webdriver.Tab, url string) *sourceFile {
 		ctx, cancel := context.WithTimeout(context.Background(), sourceTimeout)
 		defer cancel()
 		var text, mapURL string
+		base := url
 		if strings.HasPrefix(url, "webpack") {
 			text = r.evaluatedModule(ctx, tab, url)
+		} else if e == nil && evaluated != 0 {
+			source, _ := inspector.EvaluatedSource.Call(ctx, r.browser, inspector.EvaluatedSourceParams{Context: tab.ContextID(), URL: url})
+			text, base = source.Text, tab.URL()
 		} else if isCode || (e != nil && e.kind == "document") {
 			text, mapURL, _ = r.readSource(ctx, e, url, isCode)
 		}
@@ -144,7 +156,7 @@ func (r *Recorder) sourceFile(tab *webdriver.Tab, url string) *sourceFile {
 		if e == nil || isCode { // a map in a document belongs to one of its inline scripts
 			mapURL = cmp.Or(mapURL, sourceMapComment(text))
 			f.namesMap = mapURL != ""
-			if f.sourceMap = r.loadSourceMap(ctx, url, mapURL); f.sourceMap != nil {
+			if f.sourceMap = r.loadSourceMap(ctx, base, mapURL); f.sourceMap != nil {
 				bytes += f.sourceMap.bytes
 			}
 		}

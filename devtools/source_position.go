@@ -32,6 +32,7 @@ type Position struct {
 	Unmapped bool `json:"unmapped,omitempty"`
 
 	library bool
+	isAsync bool // it only scheduled the frames before it
 }
 
 // String gives "function url:line".
@@ -130,16 +131,21 @@ func (l *locator) original(p Position) Position {
 		found.Text = ""
 	}
 	found.Text = l.recorder.showStart(found.Text, 2*maxLineText)
-	found.library = found.library || isLibrary(found.URL)
+	found.library = found.library || isLibrary(found.URL) || devServerCode.MatchString(p.URL)
 	l.known[p] = found
 	return found
 }
 
-func isLibrary(url string) bool { return strings.Contains(url, "node_modules/") }
+func isLibrary(url string) bool {
+	return strings.Contains(url, "node_modules/") || devServerCode.MatchString(url)
+}
 
 // blame gives the innermost frame that is not a library's, or else the innermost.
 func (l *locator) blame(stack []Position) Position {
 	for _, frame := range stack {
+		if isLibrary(frame.URL) { // its map may take long to read
+			continue
+		}
 		if p := l.original(frame); !p.library {
 			return p
 		}

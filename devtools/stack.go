@@ -49,6 +49,7 @@ func appendFrame(frames []Position, p Position) []Position {
 	if p.Line < 1 || len(p.URL)+len(p.Function) > maxFrameBytes || !strings.Contains(p.URL, "/") || isBrowserURL(p.URL) {
 		return frames
 	}
+	p.isAsync = strings.Contains(p.Function, "*")
 	p.URL, p.Function = strings.Clone(p.URL), strings.Clone(plainFunctionName(p.Function))
 	return append(frames, p)
 }
@@ -56,10 +57,14 @@ func appendFrame(frames []Position, p Position) []Position {
 // plainFunctionName turns Firefox's "async*outer/inner/<" into "inner".
 func plainFunctionName(name string) string {
 	name = strings.TrimRight(name[strings.LastIndex(name, "*")+1:], "/<")
-	return name[strings.LastIndex(name, "/")+1:]
+	name = name[strings.LastIndex(name, "/")+1:]
+	if strings.HasPrefix(name, "<.") { // a nameless function that is the value of a property
+		return ""
+	}
+	return name
 }
 
 func isBrowserURL(url string) bool {
 	scheme, _, _ := strings.Cut(url, ":")
-	return slices.Contains([]string{"chrome", "resource", "about", "data"}, scheme)
+	return slices.Contains([]string{"chrome", "resource", "about", "data"}, scheme) && !strings.HasPrefix(url, serverFramePrefix)
 }

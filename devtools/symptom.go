@@ -17,13 +17,15 @@ func (l *locator) symptom() Finding {
 	ctx, cancel := context.WithTimeout(l.ctx, symptomTimeout)
 	defer cancel()
 	var seen struct {
-		Overlay string
-		Blank   bool
+		Overlay, ErrorPage string
+		Blank              bool
 	}
 	switch {
 	case l.tab.Dialog() != nil || l.tab.Call(ctx, symptomsFunc, &seen) != nil:
 	case seen.Overlay != "":
 		return Finding{Kind: ErrorOverlay, Count: 1, Text: "The dev server shows an error overlay: " + l.recorder.showStart(seen.Overlay, maxFindingText)}
+	case seen.ErrorPage != "":
+		return Finding{Kind: ErrorPage, Count: 1, Text: "The app shows its error page: " + l.recorder.showStart(seen.ErrorPage, maxFindingText) + ". The server's log may say why"}
 	case seen.Blank:
 		return Finding{Kind: BlankPage, Count: 1, Text: "The page is blank"}
 	}

@@ -25,6 +25,8 @@ type fieldApp struct {
 	command string
 	// stampFile is a module that the server gives at stampPath.
 	stampFile, stampPath string
+	// lag counts the further edits that it takes the server to notice a new or removed route.
+	lag int
 	// optional apps run only with -field. They are slow, or need Node 22.
 	optional bool
 }
@@ -34,7 +36,7 @@ const viteCommand = "vite dev --host 127.0.0.1 --strictPort --port"
 var fieldApps = []fieldApp{
 	{name: "react", command: viteCommand, stampFile: "src/stamp.js", stampPath: "/src/stamp.js"},
 	{name: "vue", command: viteCommand, stampFile: "src/stamp.js", stampPath: "/src/stamp.js"},
-	{name: "sveltekit", command: viteCommand, stampFile: "src/stamp.js", stampPath: "/src/stamp.js", optional: true},
+	{name: "sveltekit", command: viteCommand, stampFile: "src/stamp.js", stampPath: "/src/stamp.js", lag: 3, optional: true},
 	{name: "next", command: "next dev --hostname 127.0.0.1 --port", stampFile: "app/stamp/route.js", stampPath: "/stamp", optional: true},
 }
 
@@ -102,6 +104,12 @@ func (d *devServer) get(path string) string {
 
 // catchUp returns when the server has noticed all edits so far, which it does in order.
 func (d *devServer) catchUp(t *testing.T) {
+	for range 1 + d.lag {
+		d.stamp(t)
+	}
+}
+
+func (d *devServer) stamp(t *testing.T) {
 	t.Helper()
 	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); {
 		stamp := rand.Text()

@@ -156,6 +156,9 @@ func (a *action) outcome(seen settledPage) Outcome {
 		}
 		if o.Dialog = t.dialog; o.Dialog == nil && !o.Closed {
 			o.Pending = a.loading.Pending()
+			if seen.Unhydrated {
+				o.Pending = slices.Insert(o.Pending, 0, "hydration, before which controls may do nothing")
+			}
 		}
 		n, verdict = a.loading.Navigation(), t.verdict
 		isUneventful = !a.loading.LoadedAnything() && len(t.notices) == 0 && a.fileDialog == nil && o.Dialog == nil

@@ -17,6 +17,7 @@ type settledPage struct {
 	Changes           []string
 	DownloadRequested bool
 	Blank             bool
+	Unhydrated        bool
 	// Stirred means that anything at all has happened in the page. If not, Clicked is the ref of what a click landed on.
 	Stirred bool
 	Clicked string
@@ -41,7 +42,11 @@ func (a *action) settle(ctx context.Context) (settledPage, error) {
 		if fatal := tabFailure(ctx, err); fatal != nil {
 			return seen, fatal
 		}
-		if ask(b, func() bool { return a.loading.Settled(time.Now(), seen.DownloadRequested, errors.Is(err, ErrStale)) }) {
+		if seen.Unhydrated && ask(b, func() bool { return a.loading.MayHydrate(time.Now()) }) {
+			if err := pause(ctx, loading.MaxPollInterval); err != nil {
+				return seen, err
+			}
+		} else if ask(b, func() bool { return a.loading.Settled(time.Now(), seen.DownloadRequested, errors.Is(err, ErrStale)) }) {
 			return seen, nil // a page that cannot be examined, such as a PDF, has still loaded
 		}
 	}
@@ -73,7 +78,7 @@ func (a *action) awaitQuiet(ctx context.Context, period, timeout time.Duration, 
 			return all, err
 		}
 		if wait = time.Duration(seen.Wait) * time.Millisecond; wait == 0 {
-			all.Location, all.Blank, all.Changes = seen.Location, seen.Blank, append(all.Changes, seen.Changes...)
+			all.Location, all.Blank, all.Unhydrated, all.Changes = seen.Location, seen.Blank, seen.Unhydrated, append(all.Changes, seen.Changes...)
 			all.Stirred, all.Clicked = all.Stirred || seen.Stirred, cmp.Or(all.Clicked, seen.Clicked)
 			all.DownloadRequested, frames = all.DownloadRequested || seen.DownloadRequested, frames[1:]
 		}

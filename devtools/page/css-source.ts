@@ -84,10 +84,17 @@ export interface Fingerprint {
   repeat: number;
 }
 
-/** Gives the 1-based line and column of each rule, or null for one that the text lacks. */
-export function locate(text: string, wanted: Fingerprint[]): ({ line: number; column: number } | null)[] {
-  const selectors = new Set(wanted.map((print) => print.selector));
-  const found: { selector: string; body: string; offset: number }[] = [];
+/** What Vue and Svelte add to the selectors of a component. */
+const SCOPE = /\[data-v-[\w-]+\]|:where\(\.svelte-\w+\)|\.svelte-\w+/g;
+
+/** Blanks all but the style blocks of a component's file, so that lines and columns hold. */
+function stylesOf(file: string): string {
+  const parts = file.split(/(?<=^<style\b[^>]*>)([^]*?)(?=<\/style>)/m);
+  return parts.length === 1 ? file : parts.map((part, i) => (i % 2 ? part : part.replace(/[^\r\n]/g, " "))).join("");
+}
+
+function rulesIn(text: string, selectors: Set<string>): { selector: string; body: string; offset: number }[] {
+  const found: ReturnType<typeof rulesIn> = [];
   const visit = (rules: CSSRuleList, outerSelector: string, outerOffset: number) => {
     for (const rule of rules as Iterable<CSSStyleRule>) {
       const selector = rule.selectorText ?? outerSelector;
@@ -100,8 +107,22 @@ export function locate(text: string, wanted: Fingerprint[]): ({ line: number; co
     }
   };
   visit(parse(marked(text)).cssRules, "", -1);
+  return found;
+}
+
+/**
+ * Gives the 1-based line and column of each rule, or null for one that the text lacks.
+ * `built` is the sheet that the rules are in, if a dev server made that from the text.
+ */
+export function locate(text: string, wanted: Fingerprint[], built?: string): ({ line: number; column: number } | null)[] {
+  const asWritten = (selector: string) => (built ? selector.replace(SCOPE, "") : selector);
+  const found = rulesIn(built ? stylesOf(text) : text, new Set(wanted.map((print) => asWritten(print.selector))));
+  const inBuilt = built ? rulesIn(built, new Set(wanted.map((print) => print.selector))) : [];
   return wanted.map(({ selector, body, repeat }) => {
-    const offset = found.filter((rule) => rule.selector === selector && rule.body === body)[repeat]?.offset ?? -1;
+    const alike = found.filter((rule) => rule.selector === asWritten(selector));
+    // A build may rewrite the declarations, so a selector that both have once is enough.
+    const isSole = alike.length === 1 && inBuilt.filter((rule) => rule.selector === selector).length === 1;
+    const offset = (isSole ? alike[0] : alike.filter((rule) => rule.body === body)[repeat])?.offset ?? -1;
     if (offset < 0) return null;
     const lines = text.slice(0, offset).split(/\r\n?|\n/);
     return { line: lines.length, column: lines[lines.length - 1].length + 1 };

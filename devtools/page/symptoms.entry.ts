@@ -1,6 +1,5 @@
 // What a person would see at a glance on a broken page.
 
-const overlays = "vite-error-overlay, nextjs-portal, #webpack-dev-server-client-overlay, #react-refresh-overlay";
 const maxText = 4096;
 
 function textOf(node: Node): string {
@@ -13,15 +12,17 @@ function textOf(node: Node): string {
 }
 
 function overlayText(): string {
-  for (const overlay of document.querySelectorAll(overlays)) {
-    // Next.js keeps its portal in healthy pages too, for a toolbar.
-    const dialog = overlay.localName == "nextjs-portal" ? overlay.shadowRoot?.querySelector("[data-nextjs-dialog]") : overlay;
-    const text = dialog && core.squash(textOf(dialog));
-    if (text) return text.slice(0, maxText);
-  }
-  return "";
+  const dialog = core.devErrorDialog();
+  return dialog ? core.squash(textOf(dialog)).slice(0, maxText) : "";
+}
+
+/** A router's error page is headed by the status, with the reason next. */
+function errorPageText(): string {
+  const heading = document.querySelector("h1");
+  const text = heading?.nextElementSibling ? core.squash(textOf(heading) + textOf(heading.nextElementSibling)) : "";
+  return /^50[0-4] .*\b(error|unavailable|gateway)\b/i.test(text) ? text.slice(0, maxText) : "";
 }
 
 export function symptoms() {
-  return { overlay: overlayText(), blank: core.isBlank() };
+  return { overlay: overlayText(), errorPage: errorPageText(), blank: core.isBlank() };
 }

@@ -5,6 +5,8 @@ import "mcp-server-webdriver/webdriver/bidi"
 // The events. Each is a [*bidi.ExtensionEvent] whose body has the type that its name begins with.
 const (
 	LogEvent           = module + "log"
+	PageEvent          = module + "page"
+	EvaluationEvent    = module + "evaluation"
 	InitiatorEvent     = module + "initiator"
 	WorkerAnswerEvent  = module + "workerAnswer"
 	StreamMessageEvent = module + "stream"
@@ -36,7 +38,17 @@ type Log struct {
 	Chain []Thrown
 	// Locals has the frames that the value was thrown through, innermost first.
 	Locals []Locals
+	// Owners has, in the form of an Error's stack, the component that React was working on and those that made it.
+	Owners string
+	// Page is the ID of the [Page] that it came from, or 0.
+	Page uint64
 }
+
+// Page is a tab's top document, as it begins or is shown.
+type Page struct{ ID uint64 }
+
+// Evaluation is code that a page has evaluated, by the name in its sourceURL comment.
+type Evaluation struct{ URL string }
 
 // Locals are the variables that the code around a throw names, nearest first.
 type Locals struct {

@@ -2,6 +2,7 @@
 import { computeAccessibleName, getRole } from "dom-accessibility-api";
 import { css, firstChild, matches, nextSibling, rootOf, styleOf, textOf } from "./direct";
 import { editorText } from "./editor-text";
+import { devToolAround } from "./frameworks";
 import { refOf } from "./refs";
 import { remembered } from "./remember";
 import { quote, squash, truncate } from "./strings";
@@ -166,6 +167,8 @@ function cssName(element: Element): string {
 export function describe(element: Element): string {
   const role = roleOf(element);
   const control = isControlRole(role) || role === "radiogroup";
+  const devTool = !control && devToolAround(element);
+  if (devTool) return `${devTool} ${refOf(element)}`;
   const name = control ? nameOf(element, role) : element.ariaLabel || (element as HTMLElement).innerText || "";
   const shown = truncate(squash(name.slice(0, 400)), 60);
   return [control ? role : cssName(element), shown && quote(shown), refOf(element)].filter(Boolean).join(" ");

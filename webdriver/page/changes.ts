@@ -1,5 +1,6 @@
 // Watching what an action changes, until the page is still.
 import { changesIn, isSmall, missingFrom } from "./difference";
+import { awaitsHydration } from "./frameworks";
 import { Outline } from "./outline";
 import { notePasswords } from "./secrets";
 import { squash } from "./strings";
@@ -24,6 +25,7 @@ interface Watch {
   /** When the page first was still. */
   stillSince?: number;
   recordsElsewhere: MutationRecord[];
+  unhydrated: boolean;
 }
 
 let current: Watch | undefined;
@@ -64,7 +66,7 @@ export function watch(target: Element | null, action: number): void {
   if (current?.action === action) return;
   const scope = scopeAround(target);
   const last = current?.scope === scope && current.after ? { lines: current.after, transparent: current.transparent } : look(scope);
-  current = { action, began: performance.now(), scope, before: last.lines, transparent: last.transparent, recordsElsewhere: [] };
+  current = { action, began: performance.now(), scope, before: last.lines, transparent: last.transparent, recordsElsewhere: [], unhydrated: awaitsHydration() };
   downloadRequested = false;
   awaitAnswer(target);
   observe(document);
@@ -107,6 +109,8 @@ interface Settled {
   blank?: boolean;
   stirred?: boolean;
   clicked?: string;
+  /** The page has not hydrated, or had not when the action began. */
+  unhydrated?: boolean;
 }
 
 function isForScript(request: PerformanceResourceTiming): boolean {
@@ -138,7 +142,8 @@ export function settled(action: number, quietMs: number, answered: string): Sett
     Object.assign(current, { after: now.lines, transparent: now.transparent });
     changes = changesIn(current.before, now.lines, current.recordsElsewhere);
   }
-  return { wait: 0, url: location.href, title: document.title, changes, downloadRequested, blank: current?.action !== action && isBlank(), ...(current?.action === action ? answer() : { stirred: true }) };
+  const unhydrated = current?.action === action ? current.unhydrated : awaitsHydration();
+  return { wait: 0, unhydrated, url: location.href, title: document.title, changes, downloadRequested, blank: current?.action !== action && isBlank(), ...(current?.action === action ? answer() : { stirred: true }) };
 }
 
 /**

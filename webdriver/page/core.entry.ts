@@ -3,6 +3,7 @@ export { Failure } from "./answers";
 export { describe, isControl, isDisabled, nameOf, roleOf } from "./aria";
 export { containingBlocks, containment, firstSet, isBoxless, isInTopLayer, isOutOfFlow, viewportScroller } from "./boxes";
 export { nearestColoured } from "./camouflage";
+export { devErrorDialog } from "./frameworks";
 export { historyEntry, settled, timersRun, watch, watchLoading } from "./changes";
 export { beginChoosing, chooseOption, chosen, keptAsTag, optionFor, planChoice, searchBoxOf, seekOption, sliderValue, sliderValueAfter } from "./choices";
 export { firstChild, getter, isRendered, localName, nextSibling, nodeType, textOf } from "./direct";

@@ -4,6 +4,7 @@ import { describe, labelsOf } from "./aria";
 import { boxesOf, viewportScroller, type Point } from "./boxes";
 import { watch } from "./changes";
 import { announcingFocus } from "./focus";
+import { awaitsHydration } from "./frameworks";
 import { contentOrigin } from "./geometry";
 import { guard } from "./guard";
 import { hitTest, reaches, SAMPLES, takesPointer } from "./hit";
@@ -16,6 +17,8 @@ import { isVisible, standInFor, whyInvisible } from "./visibility";
 // Each attempt scrolls another way, to get clear of sticky bars.
 const ALIGNMENTS = [0.5, 1, 0];
 const POPUP_GAP = 30;
+/** About two seconds. The links and forms of a page that never hydrates work all the same. */
+const ATTEMPTS_FOR_HYDRATION = 24;
 
 interface Aim {
   action: number;
@@ -120,6 +123,7 @@ function isMoving(element: Element): boolean {
 /** Checks that the element can be acted on, scrolls to it if need be, and says where to point. */
 export function aim(element: Element | null, { action, attempt, press, offset }: Aim): Point & { ref: string; target: string } {
   if (!element) return aimAtViewport(offset, action);
+  if (press && attempt < ATTEMPTS_FOR_HYDRATION && awaitsHydration()) throw obstacle(element, "is not live yet: the page has not hydrated");
   if (press) requireEnabled(element);
   const surface = surfaceOf(element);
   if (attempt < 12 && isMoving(surface)) throw obstacle(element, "is still moving");

@@ -2,9 +2,11 @@
 import { currentScope, isWatched, onDocument, report } from "./documents";
 import { onStop, quietly } from "./lifetime";
 import { WORKER_REPORT, type Owner, type WorkerReport } from "./messages";
+import { currentOwners } from "./owners";
+import { pageOf } from "./pages";
 import { isError, Writer } from "./preview";
 import { mirror } from "./reflection";
-import { chainOf, frameAt, MAX_FRAMES } from "./thrown";
+import { chainOf, frameAt, liveStack, MAX_FRAMES, type Frame } from "./thrown";
 import { localsOf } from "./values";
 
 interface CallSite {
@@ -54,6 +56,14 @@ function reading({ timer, counter }: ConsoleCall): string | undefined {
   return counter && `${counter.label}: ${counter.count}`;
 }
 
+/** Firefox keeps only the place of a warning, which is in the framework that gives it. Its callers are still running. */
+function stackOf(call: ConsoleCall): Frame[] {
+  const live = call.level === "warn" ? liveStack() : [];
+  const start = live.findIndex(({ url, line }) => url === call.filename && line === call.lineNumber);
+  if (start >= 0) return live.slice(start);
+  return Array.from((call.stacktrace ?? [call]).slice(0, MAX_FRAMES), (at) => frameAt(at.filename, at.lineNumber, at.columnNumber, at.functionName));
+}
+
 /** Describes a call as Log in events.go has it, unless it prints nothing. */
 function describe(call: ConsoleCall): object | undefined {
   const isMisuse = call.timer?.error ?? call.counter?.error;
@@ -73,9 +83,10 @@ function describe(call: ConsoleCall): object | undefined {
     level: isMisuse ? "warn" : (LEVELS[call.level] ?? "log"),
     time: call.timeStamp,
     ...writer.excerpt(),
-    stack: Array.from((call.stacktrace ?? [call]).slice(0, MAX_FRAMES), (at) => frameAt(at.filename, at.lineNumber, at.columnNumber, at.functionName)),
+    stack: stackOf(call),
     chain: error && chainOf(error),
     locals: localsOf(error),
+    owners: call.level === "error" ? currentOwners() : undefined,
   };
 }
 
@@ -91,7 +102,7 @@ function ownerOf({ ID }: ConsoleCall): Owner | undefined {
 function tell(call: ConsoleCall): void {
   if (isWatched(call.innerID)) {
     const log = describe(call);
-    if (log) report(call.innerID, "log", log);
+    if (log) report(call.innerID, "log", { ...log, page: pageOf(call.innerID) });
   } else if (/Worker$/.test(String(call.innerID)) && currentScope().capturing) {
     const owner = ownerOf(call);
     const body = owner && describe(call);

@@ -1,3 +1,4 @@
 // The commands that a document's process answers. Each takes the document's window and the command's parameters.
 export { check } from "./documents";
 export { components, handlers, inactiveCSS } from "./element";
+export { evaluatedSource } from "./evaluated";

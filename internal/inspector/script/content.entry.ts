@@ -4,11 +4,14 @@ import { hearConsole } from "./console";
 import * as contentCommands from "./content-commands";
 import { watchDocuments } from "./documents";
 import { hearErrors } from "./errors";
+import { hearEvaluations } from "./evaluated";
 import { hearInitiators } from "./initiators";
 import { hearIntents } from "./intents";
 import { receive, stop } from "./lifetime";
 import { ANSWER, CALL, Refusal, STOP, type Answer, type Call } from "./messages";
 import { followPretences } from "./pretences";
+import { noteOwners } from "./owners";
+import { announcePages } from "./pages";
 import { hearStreams } from "./streams";
 import { noteValues } from "./values";
 
@@ -35,12 +38,15 @@ if (Services.appinfo.processType === Services.appinfo.PROCESS_TYPE_CONTENT) {
   receive(Services.cpmm, STOP, stop);
   receive<Call>(Services.cpmm, CALL, (call) => void (call.process === ChromeUtils.domProcessChild.childID && answer(call)));
   try {
+    announcePages();
     hearConsole();
     hearErrors();
     hearStreams();
     hearInitiators();
+    hearEvaluations();
     noteValues();
     offerClickTargets();
+    noteOwners();
     watchDocuments();
     followPretences();
     hearIntents();

@@ -1,6 +1,8 @@
 // Uncaught exceptions, and what Firefox itself says about a page.
 import { isWatched, onDocument, report } from "./documents";
 import { onStop, quietly } from "./lifetime";
+import { ownersOf } from "./owners";
+import { pageOf } from "./pages";
 import { Writer } from "./preview";
 import { mirror } from "./reflection";
 import { chainOf, frameAt, framesOf } from "./thrown";
@@ -42,6 +44,8 @@ function tell(message: ScriptError): void {
     at: frameAt(message.sourceName, message.lineNumber, message.columnNumber),
     chain: thrown == null ? [] : chainOf(thrown),
     locals: localsOf(thrown),
+    owners: ownersOf(thrown),
+    page: pageOf(message.innerWindowID),
   });
 }
 

@@ -30,6 +30,27 @@ export function framesOf(stack: SavedFrame | null | undefined): Frame[] {
   return frames;
 }
 
+interface CallFrame {
+  filename: string;
+  name: string;
+  lineNumber: number;
+  columnNumber: number;
+  caller: CallFrame | null;
+  asyncCaller: CallFrame | null;
+}
+
+declare const Components: { stack: CallFrame };
+
+/** Gives the page's frames that are running now. */
+export function liveStack(): Frame[] {
+  const stack: Frame[] = [];
+  const own = Components.stack.filename;
+  for (let at = Components.stack.caller; at && stack.length < MAX_FRAMES; at = at.caller ?? at.asyncCaller) {
+    if (at.filename !== own) stack.push(frameAt(at.filename, at.lineNumber, at.columnNumber, at.name));
+  }
+  return stack;
+}
+
 /** Firefox begins the stack of a custom error with its constructors. */
 function stackOf(error: Mirror): string {
   const constructors: string[] = [];

@@ -11,7 +11,11 @@ type Action struct {
 	limit, workUntil time.Time
 	lastNavigation   string
 	expectsDownload  bool
-	atLook           struct { // how things stood when the page was last looked at
+	hydration        struct {
+		until    time.Time
+		answered uint64
+	}
+	atLook struct { // how things stood when the page was last looked at
 		navigation Navigation
 		answered   uint64
 	}
@@ -116,6 +120,14 @@ func (a *Action) Settled(now time.Time, downloadRequested, pageGone bool) bool {
 	answered := traffic.ended != a.atLook.answered && traffic.lastEnded.started > a.Began && now.Before(a.workUntil)
 	busy := now.Before(a.BusyUntil(now)) || ((overtaken || answered) && now.Before(a.limit))
 	return !busy
+}
+
+// MayHydrate reports whether a page that the action brought, and that has not hydrated, is worth waiting for.
+func (a *Action) MayHydrate(now time.Time) bool {
+	if h, traffic := &a.hydration, &a.tab.traffic; h.until.IsZero() || h.answered != traffic.ended || a.AwaitsRequests() {
+		h.until, h.answered = now.Add(hydrationTimeout), traffic.ended
+	}
+	return a.Navigation().Arrived && now.Before(a.hydration.until) && now.Before(a.limit)
 }
 
 // Pending names what the action began that is still loading.

@@ -14,12 +14,13 @@ const (
 
 // How long the page is given to settle after an action.
 const (
-	WorkTimeout     = 2 * time.Second        // requests, frames, pop-ups and downloads that take longer are reported as pending
-	QuietPeriod     = 10 * time.Millisecond  // a DOM that is still for this long has drawn what it had to
-	QuietTimeout    = 150 * time.Millisecond // a clock or a ticker never lets it be still
-	settlingTimeout = 15 * time.Second       // a page may navigate without end
-	reportingTime   = 500 * time.Millisecond // kept back from the caller's deadline, to say what is pending
-	IdlePeriod      = 500 * time.Millisecond // what other drivers call "network idle"
+	WorkTimeout      = 2 * time.Second        // requests, frames, pop-ups and downloads that take longer are reported as pending
+	QuietPeriod      = 10 * time.Millisecond  // a DOM that is still for this long has drawn what it had to
+	QuietTimeout     = 150 * time.Millisecond // a clock or a ticker never lets it be still
+	hydrationTimeout = 3 * time.Second        // from its last answer, after which a page is unlikely to hydrate at all
+	settlingTimeout  = 15 * time.Second       // a page may navigate without end
+	reportingTime    = 500 * time.Millisecond // kept back from the caller's deadline, to say what is pending
+	IdlePeriod       = 500 * time.Millisecond // what other drivers call "network idle"
 )
 
 // How long an action waits between its steps.

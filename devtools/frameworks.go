@@ -1,0 +1,44 @@
+package devtools
+
+import (
+	"regexp"
+	"strings"
+)
+
+// What must be known of frameworks and their dev servers. Their marks in the page are in webdriver/page/frameworks.ts.
+var (
+	// frameworkWarning begins what a development build logs as a warning, though the page misbehaves.
+	frameworkWarning = regexp.MustCompile(`^\[(?:Vue warn|Vue Router warn|svelte)\]`)
+	// frameworkEcho begins what only says that another message or a request has told of a failure.
+	frameworkEcho = regexp.MustCompile(`^\[Vue warn\]: Unhandled error during|^\[vite\] (?:Failed to reload|TypeError: error loading dynamically)`)
+	// devServerCode is in the URL of code that is no package's, and not the developer's either.
+	devServerCode = regexp.MustCompile(`/@vite/client|/@react-refresh|/\.svelte-kit/generated/|/_next/static/chunks/(?:turbopack-|%5Bturbopack%5D|\w*_modules_)`)
+	// hydrationReport gives the first sentence of React's, after which only the lines of hydrationDifference differ from case to case.
+	hydrationReport     = regexp.MustCompile(`^(?:Error: )?(?:Hydration failed|A tree hydrated|In HTML, )[^.]*`)
+	hydrationDifference = regexp.MustCompile(`(?m)^([+-]) {2,}(.*)$`)
+
+	// replacingRequest is the URL by which Vite brings a new version of a file.
+	replacingRequest = regexp.MustCompile(`^https?://[^/]+(/[^?]+)\?(?:.*&)?t=\d{13}\b`)
+	// replacingEvaluation is the name under which Turbopack evaluates one.
+	replacingEvaluation = regexp.MustCompile(`\?id=\[project\](/[^ +]+)`)
+	// styleModule is the URL of a script that only adds a stylesheet.
+	styleModule = regexp.MustCompile(`\.(?:css|s[ac]ss|less)(?:$|[?&])`)
+)
+
+const (
+	// serverUpdateHeader is on the request by which Next has its server components run again.
+	serverUpdateHeader = "Next-HMR-Refresh"
+	// serverFramePrefix begins the names that React gives to the frames of its server.
+	serverFramePrefix = "about://React/"
+	// retriedBelow is in the stack of what React throws as it renders, and so tries again after every update.
+	retriedBelow = "react_stack_bottom_frame"
+)
+
+// hydrationGist leaves the advice and the tree of components out of React's report.
+func hydrationGist(text string) string {
+	short := hydrationReport.FindString(text)
+	for _, line := range hydrationDifference.FindAllStringSubmatch(text, -1) {
+		short += map[string]string{"+": "; client: ", "-": "; server: "}[line[1]] + strings.TrimSpace(line[2])
+	}
+	return short
+}

@@ -1,0 +1,120 @@
+package devtools
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+)
+
+const (
+	maxHotUpdates     = 500
+	maxEvaluatedNames = 2000
+)
+
+// hotUpdate is new code that a dev server has put into the open page.
+type hotUpdate struct {
+	cursor Cursor
+	// file is the end of the source's path. It is empty for the server's own code.
+	file string
+}
+
+func (t *tabRecord) recordUpdate(file string, now Cursor) {
+	t.updates = append(t.updates[max(len(t.updates)+1-maxHotUpdates, 0):], hotUpdate{now, strings.Clone(file)})
+}
+
+// noteUpdate takes a request that has just begun.
+func (t *tabRecord) noteUpdate(e *exchange) {
+	if e.request.Headers.Get(serverUpdateHeader) != "" {
+		t.recordUpdate("", e.cursor)
+	}
+	if e.kind != "script" || !strings.Contains(e.request.URL, "t=") || styleModule.MatchString(e.request.URL) {
+		return
+	}
+	// Once a file has been edited, its first load has such a URL too.
+	if match := replacingRequest.FindStringSubmatch(e.request.URL); match != nil && t.lastExchange(func(earlier *exchange) bool {
+		return earlier != e && t.page.holds(earlier) && withoutQuery(earlier.request.URL) == withoutQuery(e.request.URL)
+	}) != nil {
+		t.recordUpdate(match[1], e.cursor)
+	}
+}
+
+func (t *tabRecord) recordEvaluation(name string, now Cursor) {
+	if t.evaluated == nil || len(t.evaluated) == maxEvaluatedNames {
+		t.evaluated = map[string]Cursor{}
+	}
+	t.evaluated[name] = now
+	if match := replacingEvaluation.FindStringSubmatch(unescaped(name)); match != nil {
+		t.recordUpdate(match[1], now)
+	}
+}
+
+func withoutQuery(address string) string {
+	if end := strings.IndexAny(address, "?#"); end >= 0 {
+		return address[:end]
+	}
+	return address
+}
+
+// unescaped undoes up to two rounds of escaping.
+func unescaped(address string) string {
+	for range 2 {
+		if plain, err := url.PathUnescape(address); err == nil {
+			address = plain
+		}
+	}
+	return address
+}
+
+// hotUpdates are in order.
+type hotUpdates []hotUpdate
+
+func (updates hotUpdates) after(cursor Cursor) hotUpdates {
+	if i := slices.IndexFunc(updates, func(u hotUpdate) bool { return u.cursor > cursor }); i >= 0 {
+		return updates[i:]
+	}
+	return nil
+}
+
+func (updates hotUpdates) replace(address string) bool {
+	return slices.ContainsFunc(updates, func(u hotUpdate) bool {
+		return u.file != "" && strings.HasSuffix(unescaped(withoutQuery(address)), unescaped(u.file))
+	})
+}
+
+// isOutdated reports whether a hot update has replaced the code that a message came from, or has had it run again.
+// If the fault is still there, the new code tells of it anew.
+func (l *locator) isOutdated(m *message, updates hotUpdates) bool {
+	if updates = updates.after(m.cursor); len(updates) == 0 || m.kind == BrowserError {
+		return false
+	}
+	own := m.stack[:len(m.stack)-m.owners]
+	if slices.ContainsFunc(own, func(p Position) bool { return m.ownStack && p.Function == retriedBelow }) {
+		return true
+	}
+	if at := l.blame(m.stack); at.library || updates.replace(at.URL) { // nothing ties a library's error to one file
+		return true
+	}
+	return l.ranReplacedCode(own, updates)
+}
+
+func (l *locator) ranReplacedCode(stack []Position, updates hotUpdates) bool {
+	onServer := slices.ContainsFunc(updates, func(u hotUpdate) bool { return u.file == "" })
+	return len(updates) > 0 && slices.ContainsFunc(stack, func(p Position) bool {
+		return (onServer && strings.HasPrefix(p.URL, serverFramePrefix)) || (!isLibrary(p.URL) && updates.replace(l.original(p).URL))
+	})
+}
+
+// isOutdatedRequest reports whether a hot update has replaced the script, or the code that made the call.
+func (l *locator) isOutdatedRequest(e *exchange, updates hotUpdates) bool {
+	updates = updates.after(e.cursor)
+	return (e.kind == "script" && updates.replace(e.request.URL)) || (e.isCall() && l.ranReplacedCode(e.madeBy.stack, updates))
+}
+
+// current leaves out what hot updates have outdated.
+func (l *locator) current(seen evidence) evidence {
+	if len(seen.updates) > 0 {
+		seen.messages = slices.DeleteFunc(seen.messages, func(m message) bool { return l.isOutdated(&m, seen.updates) })
+		seen.exchanges = slices.DeleteFunc(seen.exchanges, func(e exchange) bool { return l.isOutdatedRequest(&e, seen.updates) })
+	}
+	return seen
+}
