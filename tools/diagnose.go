@@ -14,32 +14,24 @@ import (
 
 // recorded is embedded in the arguments of a tool that reads the recording.
 type recorded struct {
-	Since string `json:"since" help:"ISO 8601" max:"64"`
+	Since moment `json:"since" help:"ISO 8601" max:"64"`
 	reply.Paging
 }
+
+// moment is the time after which entries are wanted.
+type moment struct{ time time.Time }
 
 // sinceLayouts also read fractions of a second. A time without a zone is UTC, as the entries' are.
 var sinceLayouts = []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly}
 
-// recordedSince gives the time after which entries are wanted. With capture off it fails, since an empty list would read as good news.
-func recordedSince(c *toolkit.Call, in recorded) (time.Time, error) {
-	if !c.Recorder.Capturing() {
-		return time.Time{}, reply.Problem("BiDi not active: capture is off. Call devtools_enable_bidi, then load the page again")
-	}
-	return parseSince(in.Since)
-}
-
-func parseSince(given string) (time.Time, error) {
-	text := strings.Replace(strings.ToUpper(strings.TrimSpace(given)), " ", "T", 1)
-	if text == "" {
-		return time.Time{}, nil
-	}
+func (m *moment) UnmarshalText(given []byte) (err error) {
+	text := strings.Replace(strings.ToUpper(strings.TrimSpace(string(given))), " ", "T", 1)
 	for _, layout := range sinceLayouts {
-		if since, err := time.Parse(layout, text); err == nil {
-			return since, nil
+		if m.time, err = time.Parse(layout, text); err == nil || text == "" {
+			return nil
 		}
 	}
-	return time.Time{}, reply.Problemf("since must be an ISO 8601 time, such as an entry's ts or 2026-01-31T09:30:00Z, not %q", given)
+	return reply.Problemf("since must be an ISO 8601 time, such as an entry's ts or 2026-01-31T09:30:00Z, not %q", given)
 }
 
 // reportEntries answers with entries, and says so if older ones of their kind are gone.
@@ -51,16 +43,12 @@ func reportEntries(c *toolkit.Call, entries any, dropped int) error {
 }
 
 var _ = define(toolkit.Spec{
-	Name: "devtools_report", Set: toolkit.Core, Effect: toolkit.Reads, Needs: toolkit.NeedsTabNow,
+	Name: "devtools_report", Set: toolkit.Core, Effect: toolkit.Reads, Needs: toolkit.NeedsTabNow, ReadsRecording: true,
 	Description: "Why the page is broken: findings (causes first, with original file and line), exceptions, console errors, failed and slow requests.",
 	Details: "It covers the current page unless `since` is given. `older` counts the problems from before that, and `dropped` the entries that a full buffer lost. " +
 		"[Diagnoses](diagnoses.md) has examples.",
 }, func(ctx context.Context, c *toolkit.Call, in recorded) error {
-	since, err := recordedSince(c, in)
-	if err != nil {
-		return err
-	}
-	report, err := c.Recorder.BriefReport(ctx, c.Tab, since)
+	report, err := c.Recorder.BriefReport(ctx, c.Tab, in.Since.time)
 	if err != nil {
 		return err
 	}
@@ -68,30 +56,22 @@ var _ = define(toolkit.Spec{
 })
 
 var _ = define(toolkit.Spec{
-	Name: "devtools_js_errors", Set: toolkit.Standard, Effect: toolkit.Reads, Needs: toolkit.NeedsTabNow,
+	Name: "devtools_js_errors", Set: toolkit.Standard, Effect: toolkit.Reads, Needs: toolkit.NeedsTabNow, ReadsRecording: true,
 	Description: "Uncaught exceptions and rejections, with source-mapped stacks.",
 	Details:     "Errors that Firefox itself raised about the page, such as a CSP violation, have the type `BrowserError`.",
 }, func(ctx context.Context, c *toolkit.Call, in recorded) error {
-	since, err := recordedSince(c, in)
-	if err != nil {
-		return err
-	}
-	return reportEntries(c, c.Recorder.Errors(ctx, c.Tab, since), c.Recorder.Dropped(c.Tab).Errors)
+	return reportEntries(c, c.Recorder.Errors(ctx, c.Tab, in.Since.time), c.Recorder.Dropped(c.Tab).Errors)
 })
 
 var _ = define(toolkit.Spec{
-	Name: "devtools_console", Set: toolkit.Standard, Effect: toolkit.Reads, Needs: toolkit.NeedsTabNow,
+	Name: "devtools_console", Set: toolkit.Standard, Effect: toolkit.Reads, Needs: toolkit.NeedsTabNow, ReadsRecording: true,
 	Description: "Console messages, oldest first.",
 	Details:     "`level` is the console's method, not a threshold.",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
 	Level string `json:"level" enum:"log,info,warn,error,debug"`
 	recorded
 }) error {
-	since, err := recordedSince(c, in.recorded)
-	if err != nil {
-		return err
-	}
-	entries := slices.DeleteFunc(c.Recorder.Console(ctx, c.Tab, since), func(e devtools.ConsoleEntry) bool { return in.Level != "" && e.Level != in.Level })
+	entries := slices.DeleteFunc(c.Recorder.Console(ctx, c.Tab, in.Since.time), func(e devtools.ConsoleEntry) bool { return in.Level != "" && e.Level != in.Level })
 	return reportEntries(c, entries, c.Recorder.Dropped(c.Tab).Console)
 })
 

@@ -21,11 +21,7 @@ var _ = define(toolkit.Spec{
 	Limit int    `json:"limit" min:"0" max:"5000"`
 	recorded
 }) error {
-	since, err := parseSince(in.Since)
-	if err != nil {
-		return err
-	}
-	visits, err := c.Instance.Browser.History(ctx, in.Query, since, cmp.Or(in.Limit, defaultVisits))
+	visits, err := c.Instance.Browser.History(ctx, in.Query, in.Since.time, cmp.Or(in.Limit, defaultVisits))
 	if err != nil {
 		return err
 	}

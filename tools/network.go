@@ -21,11 +21,7 @@ type requestFilter struct {
 
 // listRequests answers with the newest limit of the requests that pass, or all of them for 0.
 func listRequests(c *toolkit.Call, in requestFilter, limit int, passes func(devtools.Request) bool) error {
-	since, err := recordedSince(c, in.recorded)
-	if err != nil {
-		return err
-	}
-	requests := slices.DeleteFunc(c.Recorder.Requests(c.Tab, since), func(r devtools.Request) bool {
+	requests := slices.DeleteFunc(c.Recorder.Requests(c.Tab, in.Since.time), func(r devtools.Request) bool {
 		return (in.Type != "" && r.Type != in.Type) || !passes(r)
 	})
 	if limit > 0 {
@@ -35,7 +31,7 @@ func listRequests(c *toolkit.Call, in requestFilter, limit int, passes func(devt
 }
 
 var _ = define(toolkit.Spec{
-	Name: "devtools_network_failed", Set: toolkit.Standard, Effect: toolkit.Reads, Needs: toolkit.NeedsTabNow,
+	Name: "devtools_network_failed", Set: toolkit.Standard, Effect: toolkit.Reads, Needs: toolkit.NeedsTabNow, ReadsRecording: true,
 	Description: "Requests that failed or had status 400 or above.",
 	Details:     "`failed` is true when the page got no response or was kept from using it, and `error` then gives the reason. A 404 has `failed` false.",
 }, func(_ context.Context, c *toolkit.Call, in requestFilter) error {
@@ -43,7 +39,7 @@ var _ = define(toolkit.Spec{
 })
 
 var _ = define(toolkit.Spec{
-	Name: "devtools_network_all", Set: toolkit.Standard, Effect: toolkit.Reads, Needs: toolkit.NeedsTabNow,
+	Name: "devtools_network_all", Set: toolkit.Standard, Effect: toolkit.Reads, Needs: toolkit.NeedsTabNow, ReadsRecording: true,
 	Description: "Requests, oldest first, pending ones included.",
 	Details:     "Each hop of a redirect is listed. Failed requests pass any `min_status`.",
 }, func(_ context.Context, c *toolkit.Call, in struct {
@@ -143,15 +139,12 @@ func reportHalf(c *toolkit.Call, direction string, headers []devtools.Header, bo
 }
 
 var _ = define(toolkit.Spec{
-	Name: "devtools_har", Set: toolkit.Full, Effect: toolkit.Browses, Needs: toolkit.NeedsTabNow, Unobtrusive: true, Unlogged: true,
+	Name: "devtools_har", Set: toolkit.Full, Effect: toolkit.Browses, Needs: toolkit.NeedsTabNow, ReadsRecording: true, Unobtrusive: true, Unlogged: true,
 	Description: "Save the tab's requests as a HAR 1.2 file, with secrets masked.",
 	Details:     "Binary bodies are left out. Without `save_path` the file is named after the tab and the time.",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
 	SavePath string `json:"save_path"`
 }) error {
-	if _, err := recordedSince(c, recorded{}); err != nil {
-		return err
-	}
 	archive, requests, err := c.Recorder.HAR(ctx, c.Tab)
 	if err != nil {
 		return err

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"mcp-server-webdriver/internal/host"
@@ -203,4 +204,23 @@ func (p place) greet(ctx context.Context, h hello) (c *connection, err error) {
 	ended, end := context.WithCancel(context.Background())
 	go func() { _ = session.Wait(); end() }()
 	return &connection{socket, session, ended, h.Settings.AttachAddress}, nil
+}
+
+// sentKey is the context key of a func() to call once a request has been written. The SDK only tells when it is answered.
+type sentKey struct{}
+
+type reportingTransport struct{ mcp.Transport }
+
+func (t reportingTransport) Connect(ctx context.Context) (mcp.Connection, error) {
+	connection, err := t.Transport.Connect(ctx)
+	return reportingConnection{connection}, err
+}
+
+type reportingConnection struct{ mcp.Connection }
+
+func (c reportingConnection) Write(ctx context.Context, message jsonrpc.Message) error {
+	if sent, ok := ctx.Value(sentKey{}).(func()); ok {
+		defer sent()
+	}
+	return c.Connection.Write(ctx, message)
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
+	"runtime"
 
 	"mcp-server-webdriver/internal/toolkit"
 )
@@ -55,7 +56,11 @@ func atSocket[T any](p place, use func(network, path string) (T, error)) (result
 	if len(path) <= maxSocketPath {
 		return use("unix", path)
 	}
-	short, err := os.MkdirTemp(shortTempDir, "webdriver")
+	tempDir := "/tmp" // not TMPDIR, which may itself be too long
+	if runtime.GOOS == "windows" {
+		tempDir = os.TempDir()
+	}
+	short, err := os.MkdirTemp(tempDir, "webdriver")
 	if err != nil {
 		return result, err
 	}

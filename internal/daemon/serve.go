@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -38,19 +37,14 @@ type (
 	welcome struct{ Refusal string }
 )
 
-// errClosing has a client try again, with the next daemon.
-var errClosing = errors.New("the daemon is ending")
-
 type daemon struct {
 	version string
 	catalog toolkit.Catalog
 	end     context.CancelFunc
 
-	mu       sync.Mutex
-	clients  int
-	closing  bool
-	settings host.Settings
-	host     *host.Host // made with the first client's settings
+	mu      sync.Mutex
+	clients int
+	host    *host.Host // made with the first client's settings
 }
 
 // Serve runs the daemon whose files' paths start with prefix, until its last client has left.
@@ -96,7 +90,6 @@ func (d *daemon) count(change int) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.clients += change; d.clients == 0 {
-		d.closing = true
 		d.end()
 	}
 }
@@ -107,35 +100,36 @@ func (d *daemon) serve(ctx context.Context, conn net.Conn) {
 	d.count(+1)
 	defer d.count(-1)
 	input := bufio.NewReader(conn)
+	readLine := func() ([]byte, error) { return input.ReadBytes('\n') }
 	_ = conn.SetReadDeadline(time.Now().Add(greetingTimeout))
-	line, err := input.ReadBytes('\n')
+	line, err := readLine()
 	if err != nil {
 		return
 	}
 	_ = conn.SetReadDeadline(time.Time{})
-	server, err := d.admit(line)
+	server, err := d.admit(ctx, line)
 	if err != nil {
-		if !errors.Is(err, errClosing) {
+		if ctx.Err() == nil { // otherwise the client tries again, with the next daemon
 			_ = json.NewEncoder(conn).Encode(welcome{Refusal: err.Error()})
 		}
 		return
 	}
 	if json.NewEncoder(conn).Encode(welcome{}) == nil {
-		_ = server.Run(ctx, transport(server.InOrder(input), conn)) // however it ends, the client is gone
+		_ = server.Run(ctx, transport(server.InOrder(readLine), conn)) // however it ends, the client is gone
 	}
 	if err := server.Close(); err != nil {
 		slog.Warn("tidying up after a client", "error", err)
 	}
 }
 
-func (d *daemon) admit(line []byte) (*toolkit.Server, error) {
+func (d *daemon) admit(ctx context.Context, line []byte) (*toolkit.Server, error) {
 	var h hello
 	err := json.Unmarshal(line, &h)
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	switch {
-	case d.closing:
-		return nil, errClosing
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
 	case h.Version != d.version:
 		return nil, fmt.Errorf("it is run by version %s, and this server is version %s. Restart all the servers that use it", d.version, h.Version)
 	case err != nil:
@@ -144,9 +138,8 @@ func (d *daemon) admit(line []byte) (*toolkit.Server, error) {
 		if d.host, err = host.New(h.Settings); err != nil {
 			return nil, err
 		}
-		d.settings = h.Settings
 	}
-	if differing := d.settings.Differences(h.Settings); len(differing) > 0 {
+	if differing := d.host.Settings.Differences(h.Settings); len(differing) > 0 {
 		return nil, fmt.Errorf("it is in use with other settings for %s. The operator can give all its servers the same, or stop the others", strings.Join(differing, ", "))
 	}
 	return toolkit.NewServer(d.host, d.catalog, d.version, h.Gates)

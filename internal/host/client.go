@@ -16,11 +16,13 @@ import (
 
 // Client is one MCP client's place in a host's browser.
 type Client struct {
-	*Host
-	// Policy is the host's, with this client's directories.
-	Policy  *policy.Policy
-	Handles *mask.Handles
+	// These are the host's, and Policy has this client's directories.
+	Settings Settings
+	Can      Capabilities
+	Masker   *mask.Masker
+	Policy   *policy.Policy
 
+	host *Host
 	// sessionPrefix keeps its session names apart from other clients'.
 	sessionPrefix string
 	releasePorts  func()
@@ -55,8 +57,8 @@ func (h *Host) NewClient(p Process) *Client {
 		h.Policy.ProtectPath(path)
 	}
 	c := &Client{
-		Host: h, Policy: h.Policy.ForClient(p.WorkDir, p.TempDir, p.Started), Handles: new(mask.Handles),
-		releasePorts: h.Policy.ProtectPorts(p.Ports...), lostDaemon: p.LostDaemon,
+		Settings: h.Settings, Can: h.Can, Masker: h.Masker, Policy: h.Policy.ForClient(p.WorkDir, p.TempDir, p.Started),
+		host: h, releasePorts: h.Policy.ProtectPorts(p.Ports...), lostDaemon: p.LostDaemon,
 	}
 	if h.Can.Share {
 		c.sessionPrefix = fmt.Sprintf("%d/", h.clients.Add(1))
@@ -77,9 +79,9 @@ func (c *Client) Close() (err error) {
 
 // Join returns the running browser, starting it if need be, and notes what has been lost if it is a new one.
 func (c *Client) Join(ctx context.Context, headed bool) (in *Instance, notes []reply.Own, err error) {
-	in, err = c.Start(ctx, headed)
+	in, err = c.host.Start(ctx, headed)
 	for err == nil && !in.admit(c) {
-		in, err = c.Start(ctx, headed)
+		in, err = c.host.Start(ctx, headed)
 	}
 	if err != nil {
 		return nil, nil, err
@@ -127,7 +129,7 @@ func (c *Client) Resume(ctx context.Context) (*Instance, []reply.Own, error) {
 
 // Running returns the browser if it is up and the client is using it.
 func (c *Client) Running() *Instance {
-	in := c.up()
+	in := c.host.up()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.Can.Share && c.current != in {
@@ -142,7 +144,7 @@ func (c *Client) CloseBrowser(in *Instance) (last bool, err error) {
 	c.closedIt, c.current = c.closedIt || c.current != nil, nil
 	c.mu.Unlock()
 	if !c.Can.Share {
-		c.stopBrowser() // also one that is still starting
+		c.host.stopBrowser() // also one that is still starting
 		last = true
 	} else if in != nil {
 		last, err = c.leave(in)

@@ -3,8 +3,8 @@ package host
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -14,6 +14,7 @@ import (
 
 	"mcp-server-webdriver/internal/mask"
 	"mcp-server-webdriver/internal/policy"
+	"mcp-server-webdriver/internal/proxy"
 	"mcp-server-webdriver/internal/reply"
 	"mcp-server-webdriver/webdriver/firefox"
 )
@@ -25,10 +26,9 @@ type Host struct {
 	Can      Capabilities
 	Policy   *policy.Policy
 	Masker   *mask.Masker // nil if secrets are revealed
-	// HTTP makes the server's own requests, under the policy.
-	HTTP *http.Client
 
-	loans       loans
+	transport   *http.Transport // of the server's own requests
+	loans       sync.Map        // each *loan that is open
 	credentials *policy.Credentials
 	upstream    *url.URL
 	life        context.Context
@@ -70,8 +70,15 @@ func New(s Settings) (*Host, error) {
 	if err := h.checkMode(); err != nil {
 		return nil, err
 	}
-	if h.HTTP, err = h.newHTTPClient(); err != nil {
+	dial, err := proxy.Dialer(h.Policy, h.upstream)
+	if err != nil {
 		return nil, err
+	}
+	h.transport = &http.Transport{
+		DialContext:       dial,
+		TLSClientConfig:   &tls.Config{InsecureSkipVerify: s.AcceptInsecureCerts},
+		ForceAttemptHTTP2: true,
+		IdleConnTimeout:   30 * time.Second,
 	}
 	h.life, h.end = context.WithCancel(context.Background())
 	return h, nil
@@ -81,7 +88,7 @@ func New(s Settings) (*Host, error) {
 func (h *Host) Close() {
 	h.end()
 	h.stopBrowser()
-	h.HTTP.CloseIdleConnections()
+	h.transport.CloseIdleConnections()
 }
 
 // up returns the browser if it is up, and never starts one.
@@ -131,15 +138,17 @@ func (h *Host) closeIfIdle() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.calls == 0 && h.latest != nil && h.latest.isUp() && !h.latest.Browser.Info().Headed {
-		h.latest.end(reply.Problem(fmt.Sprintf("Firefox was closed after %s idle", h.Settings.IdleTimeout)))
+		h.latest.end(reply.Problemf("Firefox was closed after %s idle", h.Settings.IdleTimeout))
 	}
 }
 
+// stopBrowser ends the browser, and waits until nothing is left of it.
 func (h *Host) stopBrowser() {
 	h.mu.Lock()
 	current := h.latest
 	h.mu.Unlock()
 	if current != nil {
-		current.stop()
+		current.end(errClosed)
+		<-current.stopped
 	}
 }

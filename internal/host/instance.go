@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"net/http"
 	"sync"
 	"time"
 
@@ -71,7 +72,7 @@ func (in *Instance) run(h *Host, headed bool) error {
 	defer h.Policy.ProtectPorts(browser.Info().ControlPorts...)()
 	defer func() { in.closeErr = browser.Close() }()
 	h.Policy.ProtectPath(browser.Info().ProfileDir)
-	recorder, err := devtools.Record(ctx, browser, devtools.Options{Client: h.HTTP, OnHeader: h.Masker.Learn, Mask: h.Masker.Text, MaskHeader: h.Masker.Header})
+	recorder, err := devtools.Record(ctx, browser, devtools.Options{Client: &http.Client{Transport: h.Transport("")}, OnHeader: h.Masker.Learn, Mask: h.Masker.Text, MaskHeader: h.Masker.Header})
 	if err != nil {
 		return err
 	}
@@ -94,7 +95,7 @@ func (h *Host) browserOptions(headed bool) (o webdriver.Options, filter *proxy.P
 	s := h.Settings
 	o = webdriver.Options{
 		Firefox: s.Firefox, Viewport: s.Viewport, AcceptInsecureCerts: s.AcceptInsecureCerts,
-		Policy: loanPolicy{h.Policy, &h.loans}, Credentials: h.credentials.For,
+		Policy: browserPolicy{h.Policy, h}, Credentials: h.credentials.For,
 	}
 	if !h.Policy.Scoped() { // otherwise the filter judges each connection
 		o.CheckRequest = h.Policy.CheckRequest
@@ -134,12 +135,6 @@ func (in *Instance) isOver() bool {
 		in.end(errDied)
 	}
 	return in.life.Err() != nil
-}
-
-// stop ends the browser, and waits until nothing is left of it.
-func (in *Instance) stop() {
-	in.end(errClosed)
-	<-in.stopped
 }
 
 func (in *Instance) isUp() bool { return isClosed(in.ready) && !in.isOver() }

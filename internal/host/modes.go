@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
-	"mcp-server-webdriver/internal/policy"
 	"mcp-server-webdriver/internal/proxy"
 	"mcp-server-webdriver/webdriver"
 	"mcp-server-webdriver/webdriver/firefox"
@@ -81,18 +79,7 @@ func (h *Host) launch(ctx context.Context, o webdriver.Options) (*webdriver.Brow
 	case s.Attach:
 		return webdriver.Attach(ctx, s.AttachAddress, o)
 	case s.WebDriverURL != "":
-		o.Policy = withoutFiles{h.Policy}
 		return webdriver.Remote(ctx, s.WebDriverURL, o)
 	}
 	return webdriver.Launch(ctx, o)
-}
-
-// withoutFiles is the policy for a remote browser, whose files are not those that --allow-dir means.
-type withoutFiles struct{ *policy.Policy }
-
-func (p withoutFiles) CheckURL(ctx context.Context, url string) error {
-	if strings.HasPrefix(strings.ToLower(url), "file:") {
-		return &policy.Refusal{Subject: url, Rule: "a remote Firefox cannot open this machine's files; serve them over HTTP"}
-	}
-	return p.Policy.CheckURL(ctx, url)
 }

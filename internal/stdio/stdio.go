@@ -23,21 +23,16 @@ import (
 func Transport(server *toolkit.Server) mcp.Transport {
 	out := &imageBypass{WriteCloser: os.Stdout}
 	server.AddReceivingMiddleware(out.middleware)
-	return &mcp.IOTransport{Reader: io.NopCloser(server.InOrder(&messageFilter{in: bufio.NewReader(os.Stdin)})), Writer: out, MaxLineLength: -1}
+	in := bufio.NewReader(os.Stdin)
+	messages := server.InOrder(func() ([]byte, error) { return readMessage(in) })
+	return &mcp.IOTransport{Reader: io.NopCloser(messages), Writer: out, MaxLineLength: -1}
 }
 
-type messageFilter struct {
-	in     *bufio.Reader
-	unread bytes.Reader
-}
-
-func (f *messageFilter) Read(p []byte) (int, error) {
-	for f.unread.Len() == 0 {
-		f.unread.Reset(nil)
-		line, isWhole, err := readLine(f.in)
-		switch {
+func readMessage(in *bufio.Reader) ([]byte, error) {
+	for {
+		switch line, isWhole, err := readLine(in); {
 		case err != nil:
-			return 0, err
+			return nil, err
 		case !isWhole:
 			refuse(line, jsonrpc.CodeInvalidRequest, fmt.Sprintf("The message is over the limit of %d MiB", mcp.DefaultMaxLineLength>>20))
 		case len(line) == 0:
@@ -46,10 +41,9 @@ func (f *messageFilter) Read(p []byte) (int, error) {
 		case !isMessage(line):
 			refuse(line, jsonrpc.CodeInvalidRequest, "The line is not a JSON-RPC 2.0 message")
 		default:
-			f.unread.Reset(append(line, '\n'))
+			return append(line, '\n'), nil
 		}
 	}
-	return f.unread.Read(p)
 }
 
 // readLine gives only the two ends of a line that is too long.

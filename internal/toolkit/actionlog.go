@@ -25,26 +25,24 @@ func newActionLog(h *host.Host, g Gates) *testgen.ActionLog {
 }
 
 // runLogged runs the tool, and keeps what it did.
-func (c *Call) runLogged(ctx context.Context, arguments []byte) error {
+func (c *Call) runLogged(ctx context.Context, masked any, arguments []byte) error {
 	t, log := c.tool, c.ActionLog
 	if log == nil || t.draft == nil {
-		return t.run(ctx, c, arguments)
+		return c.runUnmasked(ctx, arguments)
 	}
 	if log.IsFull() {
-		err := t.run(ctx, c, arguments)
+		err := c.runUnmasked(ctx, arguments)
 		if err == nil {
 			log.Drop()
 		}
 		return err
 	}
 	d := testgen.NewDraft(ctx, t.Name, c.Tab, c.Frame)
-	if err := t.draft(c, d, arguments); err != nil {
-		return err
-	}
+	t.draft(c, d, masked)
 	if errors.Is(d.Trouble, webdriver.ErrStuck) {
 		return d.Trouble // rather than wait as long again to learn the same
 	}
-	err := t.run(ctx, c, arguments)
+	err := c.runUnmasked(ctx, arguments)
 	result := testgen.Result{Tab: c.Tab, Filled: c.Filled, Err: err, Writes: t.Effect == Writes, Bytes: len(arguments)}
 	if c.Tab != nil {
 		result.Session = c.Client.SessionOf(c.Tab)

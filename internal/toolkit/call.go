@@ -30,11 +30,12 @@ type Call struct {
 	sources mask.Sources
 	// bodyOrigin is set if the body of its request holds a secret, which must stay there.
 	bodyOrigin string
-	endTurn    func()
+	// releases give up what it holds: its turn on the tab, and its loans.
+	releases []func()
 }
 
 // Transport makes the call's own HTTP requests, under the policy.
-func (c *Call) Transport() http.RoundTripper { return c.Client.Transport(c.bodyOrigin) }
+func (c *Call) Transport() http.RoundTripper { return c.host.Transport(c.bodyOrigin) }
 
 // Use makes the call work on a tab. A call uses at most one.
 func (c *Call) Use(ctx context.Context, in *host.Instance, tab *webdriver.Tab, needs Need) (err error) {
@@ -48,9 +49,11 @@ func (c *Call) Use(ctx context.Context, in *host.Instance, tab *webdriver.Tab, n
 		return err
 	}
 	if needs != NeedsTabNow {
-		if c.endTurn, err = in.TakeTurn(ctx, tab); err != nil {
+		endTurn, err := in.TakeTurn(ctx, tab)
+		if err != nil {
 			return err
 		}
+		c.releases = append(c.releases, endTurn)
 	}
 	if needs == NeedsTabSelected {
 		c.Client.SwitchFrame(tab, nil)

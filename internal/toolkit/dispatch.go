@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"mcp-server-webdriver/internal/host"
+	"mcp-server-webdriver/internal/mask"
 	"mcp-server-webdriver/internal/reply"
 	"mcp-server-webdriver/internal/testgen"
 	"mcp-server-webdriver/webdriver"
@@ -25,6 +27,8 @@ type caller struct {
 	// ActionLog is nil unless a tool that reads it is offered.
 	ActionLog *testgen.ActionLog
 
+	host     *host.Host
+	handles  mask.Handles
 	catalog  Catalog
 	remedies reply.Remedies
 	audit    *auditLog // nil if there is none
@@ -51,11 +55,11 @@ func (c *caller) answer(ctx context.Context, t *Tool, arguments []byte) *reply.R
 
 // dispatch is the one way to a tool, also for the steps of a batch, which have a share of its size.
 func (c *caller) dispatch(ctx context.Context, t *Tool, raw []byte, share int) *reply.Reply {
-	defer c.Client.Busy()()
+	defer c.host.Busy()()
 	started := time.Now()
 	r := reply.New(c.Client.Masker, c.remedies, share)
 	one := &Call{caller: c, Builder: &r.Builder, tool: t, reply: r}
-	if err := one.run(one.giveHandles(ctx), t, raw); err != nil {
+	if err := one.run(one.giveHandles(ctx), raw); err != nil {
 		r.Fail(err)
 	}
 	if err := c.audit.record(raw, one, started); err != nil {
@@ -64,10 +68,11 @@ func (c *caller) dispatch(ctx context.Context, t *Tool, raw []byte, share int) *
 	return r
 }
 
-func (c *Call) run(ctx context.Context, t *Tool, raw []byte) (err error) {
+func (c *Call) run(ctx context.Context, raw []byte) (err error) {
+	t := c.tool
 	defer func() {
-		if c.endTurn != nil {
-			c.endTurn()
+		for _, release := range slices.Backward(c.releases) {
+			release()
 		}
 		if cause := recover(); cause != nil {
 			slog.Error("panic in a tool", "tool", t.Name, "cause", c.Masker.Text(fmt.Sprint(cause)), "stack", string(debug.Stack()))
@@ -92,15 +97,19 @@ func (c *Call) run(ctx context.Context, t *Tool, raw []byte) (err error) {
 	if err != nil {
 		return err
 	}
+	masked, err := t.decode(arguments)
+	if err != nil {
+		return err
+	}
 	c.Pageable = t.params().field("offset") != nil
 	c.reply.Select(common.Paging)
-	if err := c.lineUp(ctx, t, common.Tab); err != nil {
+	if err := c.lineUp(ctx, common.Tab); err != nil {
 		return err
 	}
 	if err := c.prepare(ctx, cmp.Or(common.Tab, tabOfBatch(ctx)), t.Needs); err != nil {
 		return err
 	}
-	return c.runLogged(ctx, arguments)
+	return c.runLogged(ctx, masked, arguments)
 }
 
 // prepare gets ready what the tool needs.
@@ -120,5 +129,12 @@ func (c *Call) prepare(ctx context.Context, tabName string, needs Need) error {
 	if err != nil {
 		return err
 	}
-	return c.Use(ctx, in, tab, needs)
+	if err := c.Use(ctx, in, tab, needs); err != nil {
+		return err
+	}
+	// An empty list would read as good news.
+	if c.tool.ReadsRecording && !c.Recorder.Capturing() {
+		return reply.Problem("BiDi not active: capture is off. Call devtools_enable_bidi, then load the page again")
+	}
+	return nil
 }

@@ -17,7 +17,7 @@ func faulty(run func()) *Tool {
 }
 
 func testCaller() *caller {
-	return &caller{Client: &host.Client{Host: new(host.Host)}, Gates: Gates{Toolset: Core, Timeout: 50 * time.Second}}
+	return &caller{Client: new(host.Client), host: new(host.Host), Gates: Gates{Toolset: Core, Timeout: 50 * time.Second}}
 }
 
 func TestAToolThatStatesNoEffectIsRefused(t *testing.T) {

@@ -2,43 +2,30 @@ package toolkit
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
 	"mcp-server-webdriver/internal/host"
-	"mcp-server-webdriver/internal/reply"
 )
 
 // A call waits twice. First the calls before it settle, so that it is known which tab is
 // selected and which tabs they use. Then it settles, and waits for those on its own tab to end.
 
-const (
-	// briefWait is how long a tool that must work beside a slow or stuck call lets that go first.
-	briefWait = 2 * time.Second
-)
+// briefWait is how long a tool that must work beside a slow or stuck call lets that go first.
+const briefWait = 2 * time.Second
 
 type plannedStep struct {
 	tool *Tool
 	tab  string
 }
 
+func isAny(*place) bool         { return true }
 func isUnsettled(p *place) bool { return !p.settled }
 
 func usesAnyOf(tabs ...string) func(*place) bool {
 	return func(p *place) bool {
 		return slices.ContainsFunc(p.tabs, func(tab string) bool { return slices.Contains(tabs, tab) })
 	}
-}
-
-func awaitEarlier(ctx context.Context, isInTheWay func(*place) bool) error {
-	switch {
-	case placeOf(ctx).await(ctx, isInTheWay):
-		return nil
-	case errors.Is(ctx.Err(), context.Canceled):
-		return ctx.Err()
-	}
-	return reply.Problem("Timeout after waiting for other calls, sent before this one, to end. Nothing was done")
 }
 
 func awaitEarlierBriefly(ctx context.Context, isInTheWay func(*place) bool) error {
@@ -51,12 +38,12 @@ func awaitEarlierBriefly(ctx context.Context, isInTheWay func(*place) bool) erro
 }
 
 // lineUp is a call's first wait. A tool without a tab of its own has no second.
-func (c *Call) lineUp(ctx context.Context, t *Tool, tabs string) error {
-	switch {
+func (c *Call) lineUp(ctx context.Context, tabs string) error {
+	switch t := c.tool; {
 	case t.Order == Closes && tabs != "":
 		return awaitEarlierBriefly(ctx, func(p *place) bool { return !p.settled || usesAnyOf(host.TabNamesIn(tabs)...)(p) })
 	case t.Order == Closes:
-		return awaitEarlierBriefly(ctx, func(*place) bool { return true })
+		return awaitEarlierBriefly(ctx, isAny)
 	case t.Needs == NeedsTabNow && (t.Effect == Writes || tabs != ""):
 		return awaitEarlierBriefly(ctx, isUnsettled)
 	case t.Needs.takesTab() || t.Effect == Delegates || t.Order == Selects:
@@ -65,7 +52,7 @@ func (c *Call) lineUp(ctx context.Context, t *Tool, tabs string) error {
 		defer c.Settle(ctx)
 		return awaitEarlierBriefly(ctx, isUnsettled)
 	}
-	return awaitEarlierBriefly(ctx, func(*place) bool { return true })
+	return awaitEarlierBriefly(ctx, isAny)
 }
 
 // awaitTab is a call's second wait.

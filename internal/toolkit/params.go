@@ -1,6 +1,7 @@
 package toolkit
 
 import (
+	"encoding"
 	"reflect"
 	"slices"
 	"strconv"
@@ -18,6 +19,7 @@ import (
 //	sent:"url"      where it goes as data: a [destination], which a mask in it must be from
 //
 // A pointer field is nil when absent. An embedded struct adds its fields.
+// A type that has UnmarshalText is a string, and its error refuses the call.
 type param struct {
 	name, kind, help string
 	required         bool
@@ -37,6 +39,9 @@ func paramOf(t reflect.Type, tag reflect.StructTag) *param {
 	_, p.required = tag.Lookup("required")
 	if enum := tag.Get("enum"); enum != "" {
 		p.enum = strings.Split(enum, ",")
+	}
+	if reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) {
+		t = reflect.TypeFor[string]()
 	}
 	switch t.Kind() {
 	case reflect.String:

@@ -1,10 +1,10 @@
 package toolkit
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"slices"
 	"sync"
@@ -13,18 +13,19 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"mcp-server-webdriver/internal/reply"
 	"mcp-server-webdriver/webdriver"
 )
 
 // unclaimedTime is how long a place is kept for a call that the SDK may have refused, or dropped as cancelled.
 const unclaimedTime = 2 * time.Second
 
-// queue holds one client's calls in the order received. The zero value is empty.
+// queue holds one client's calls in the order received.
 type queue struct {
 	mu      sync.Mutex
 	places  []*place
 	joined  int
-	changed chan struct{} // closed when a place settles or leaves
+	changed chan struct{} // closed and replaced when a place settles or leaves
 }
 
 // place is a call's place in a queue. The steps of a batch share one.
@@ -50,21 +51,21 @@ func placeOf(ctx context.Context) *place {
 	return p
 }
 
-// InOrder reads a client's messages, one on each line, and notes the order of its calls.
+// InOrder reads the lines that next gives, each a client's message, and notes the order of its calls.
 // Nothing later knows it: the SDK starts a goroutine for each before any handler or middleware runs.
-func (s *Server) InOrder(messages io.Reader) io.Reader {
-	return &orderReader{in: bufio.NewReader(messages), queue: &s.queue}
+func (s *Server) InOrder(next func() (line []byte, err error)) io.Reader {
+	return &orderReader{next: next, queue: &s.queue}
 }
 
 type orderReader struct {
-	in     *bufio.Reader
+	next   func() ([]byte, error)
 	queue  *queue
 	unread bytes.Reader
 }
 
 func (r *orderReader) Read(p []byte) (int, error) {
 	if r.unread.Len() == 0 {
-		line, err := r.in.ReadBytes('\n')
+		line, err := r.next()
 		if len(line) == 0 {
 			return 0, err
 		}
@@ -137,10 +138,8 @@ func (q *queue) change(change func()) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	change()
-	if q.changed != nil {
-		close(q.changed)
-		q.changed = nil
-	}
+	close(q.changed)
+	q.changed = make(chan struct{})
 }
 
 func (q *queue) remove(p *place) {
@@ -149,15 +148,12 @@ func (q *queue) remove(p *place) {
 
 func (p *place) leave() { p.queue.change(func() { p.queue.remove(p) }) }
 
-// await waits until no earlier call is in the way, and reports whether that came about.
-func (p *place) await(ctx context.Context, isInTheWay func(earlier *place) bool) bool {
-	for p != nil {
+// awaitEarlier waits until no call that came before this one is in the way.
+func awaitEarlier(ctx context.Context, isInTheWay func(earlier *place) bool) error {
+	for p := placeOf(ctx); p != nil; {
 		q := p.queue
 		q.mu.Lock()
 		isHeld := slices.ContainsFunc(q.places, func(other *place) bool { return other.number < p.number && isInTheWay(other) })
-		if q.changed == nil {
-			q.changed = make(chan struct{})
-		}
 		changed := q.changed
 		q.mu.Unlock()
 		if !isHeld {
@@ -166,8 +162,11 @@ func (p *place) await(ctx context.Context, isInTheWay func(earlier *place) bool)
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			return false
+			if errors.Is(ctx.Err(), context.Canceled) {
+				return ctx.Err()
+			}
+			return reply.Problem("Timeout after waiting for other calls, sent before this one, to end. Nothing was done")
 		}
 	}
-	return true
+	return nil
 }

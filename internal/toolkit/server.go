@@ -44,7 +44,7 @@ type Server struct {
 
 // Relay has another process answer a call, and calls sent once that is on its way, so that the next may follow.
 // Its error says why that did not, with nothing from a page.
-type Relay func(ctx context.Context, Tool string, arguments json.RawMessage, sent func()) (*mcp.CallToolResult, error)
+type Relay func(ctx context.Context, tool string, arguments json.RawMessage, sent func()) (*mcp.CallToolResult, error)
 
 // RelayTo makes the server pass every call on, and leave its own host unused.
 func (s *Server) RelayTo(relay Relay) { s.relay = relay }
@@ -68,7 +68,8 @@ func NewServer(h *host.Host, catalog Catalog, version string, gates Gates) (*Ser
 	}
 	s := &Server{
 		Server: mcp.NewServer(&mcp.Implementation{Name: Name, Version: version}, options),
-		caller: &caller{Client: h.NewClient(gates.Process), Gates: gates, catalog: catalog, remedies: catalog.remedies(), audit: audit},
+		caller: &caller{Client: h.NewClient(gates.Process), Gates: gates, host: h, catalog: catalog, remedies: catalog.remedies(), audit: audit},
+		queue:  queue{changed: make(chan struct{})},
 	}
 	for _, t := range catalog {
 		if gates.offers(t) {
@@ -112,8 +113,7 @@ func (s *Server) passOn(ctx context.Context, t *Tool, arguments json.RawMessage)
 // failing stands in for a tool that could not be reached, so that the call is still gated and audited.
 func (t *Tool) failing(err error) *Tool {
 	standIn, text := *t, err.Error()
-	standIn.Needs = NeedsNothing
-	standIn.run = func(context.Context, *Call, []byte) error { return reply.Problem(strings.ToUpper(text[:1]) + text[1:]) }
+	standIn.decode = func([]byte) (any, error) { return nil, reply.Problem(strings.ToUpper(text[:1]) + text[1:]) }
 	return &standIn
 }
 

@@ -94,6 +94,8 @@ type Spec struct {
 	Unlogged bool
 	// ReadsActionLog has the log kept while the tool is offered.
 	ReadsActionLog bool
+	// ReadsRecording refuses a tool that takes a tab while capture is off.
+	ReadsRecording bool
 	// ReadsHistory needs --allow-history.
 	ReadsHistory bool
 	// Remedies is the kind of error after which replies point to this tool, followed by RemedyHint.
@@ -105,9 +107,11 @@ type Spec struct {
 type Tool struct {
 	Spec
 	params func() *param
-	run    func(ctx context.Context, c *Call, arguments []byte) error
+	// decode gives the arguments as handle and draft take them. It runs before anything is started.
+	decode func(arguments []byte) (any, error)
+	handle func(ctx context.Context, c *Call, in any) error
 	// draft is nil for a tool that is not logged.
-	draft func(c *Call, d *testgen.Draft, arguments []byte) error
+	draft func(c *Call, d *testgen.Draft, in any)
 }
 
 // Definition is a tool that takes an A.
@@ -123,50 +127,26 @@ func Define[A any](s Spec, handle func(ctx context.Context, c *Call, in A) error
 		}
 		return p
 	})
-	t.run = func(ctx context.Context, c *Call, arguments []byte) error {
-		defer c.Client.EndLoans(c)
-		arguments, err := c.unmask(ctx, t.params(), arguments)
-		if err != nil {
-			return err
-		}
-		in, err := decode[A](arguments)
-		if err != nil {
-			return err
-		}
-		return handle(ctx, c, in)
-	}
+	t.decode = func(arguments []byte) (any, error) { return decode[A](arguments) }
+	t.handle = func(ctx context.Context, c *Call, in any) error { return handle(ctx, c, in.(A)) }
 	if s.Effect != Reads && s.Effect != Delegates && !s.Unlogged {
-		t.draft = func(_ *Call, d *testgen.Draft, _ []byte) error {
-			d.Omit(", which browsertest has no method for")
-			return nil
-		}
+		t.draft = func(_ *Call, d *testgen.Draft, _ any) { d.Omit(", which browsertest has no method for") }
 	}
 	return Definition[A]{t}
 }
 
 // LoggedAs says how a call reads in an exported test. The hook runs before the tool, on arguments that still have their masks.
 func (t Definition[A]) LoggedAs(hook func(c *Call, d *testgen.Draft, in A)) Definition[A] {
-	t.draft = func(c *Call, d *testgen.Draft, arguments []byte) error {
-		in, err := decode[A](arguments)
-		if err == nil {
-			hook(c, d, in)
-		}
-		return err
-	}
+	t.draft = func(c *Call, d *testgen.Draft, in any) { hook(c, d, in.(A)) }
 	return t
 }
 
 func (t *Tool) declaration() *mcp.Tool {
-	declared := &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: t.params().schema()}
-	switch t.Effect {
-	case Reads:
-		declared.Annotations = &mcp.ToolAnnotations{ReadOnlyHint: true, IdempotentHint: true}
-	case Browses:
-		declared.Annotations = &mcp.ToolAnnotations{DestructiveHint: new(false)}
-	case Writes, Delegates:
-		declared.Annotations = &mcp.ToolAnnotations{} // destructive is the default
+	hints := &mcp.ToolAnnotations{ReadOnlyHint: t.Effect == Reads, IdempotentHint: t.Effect == Reads}
+	if t.Effect == Browses { // destructive is the default
+		hints.DestructiveHint = new(false)
 	}
-	return declared
+	return &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: t.params().schema(), Annotations: hints}
 }
 
 // Catalog is every tool, in the order of their names.

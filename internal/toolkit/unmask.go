@@ -39,19 +39,19 @@ func (c *Call) giveHandles(ctx context.Context) context.Context {
 	if c.Masker == nil {
 		return ctx
 	}
-	c.Masker = c.Masker.WithHandles(c.Client.Handles, mask.Quoted, c.sources.Origins)
+	c.Masker = c.Masker.WithHandles(&c.handles, mask.Quoted, c.sources.Origins)
 	return provenance.WithWitness(ctx, c.sources.Add)
 }
 
 // Verbatim masks a text that is just as a frame gave it, with no escapes of ours.
 func (c *Call) Verbatim() *mask.Masker {
-	return c.Masker.WithHandles(c.Client.Handles, mask.Verbatim, c.sources.Origins)
+	return c.Masker.WithHandles(&c.handles, mask.Verbatim, c.sources.Origins)
 }
 
 // VerbatimFrom masks a text that went to an address, or came from it.
 func (c *Call) VerbatimFrom(address string) *mask.Masker {
 	origin := webdriver.OriginOf(address)
-	return c.Masker.WithHandles(c.Client.Handles, mask.Verbatim, func(string) string { return origin })
+	return c.Masker.WithHandles(&c.handles, mask.Verbatim, func(string) string { return origin })
 }
 
 // MaskExchanged masks a header, or a body if name is "". Cookies get no handle, as they may be kept from scripts.
@@ -62,20 +62,26 @@ func (c *Call) MaskExchanged(address, name, text string) string {
 	return c.VerbatimFrom(address).Header(name, text)
 }
 
-// unmask puts the secrets in the place of the masks in every argument that is sent as data, or refuses the call.
-func (c *Call) unmask(ctx context.Context, p *param, arguments []byte) ([]byte, error) {
+// runUnmasked runs the tool with the secrets in the place of the masks in every argument that is sent as data, or refuses the call.
+func (c *Call) runUnmasked(ctx context.Context, arguments []byte) error {
 	// In JSON, a mask's own backslashes are doubled.
-	if c.Masker == nil || !mask.Holds(strings.ReplaceAll(string(arguments), `\\`, `\`)) {
-		return arguments, nil
+	if c.Masker != nil && mask.Holds(strings.ReplaceAll(string(arguments), `\\`, `\`)) {
+		given, err := decode[map[string]any](arguments)
+		if err == nil {
+			err = c.unmaskObject(ctx, c.tool.params(), "", given)
+		}
+		if err == nil {
+			arguments, err = json.Marshal(given)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	given, err := decode[map[string]any](arguments)
-	if err == nil {
-		err = c.unmaskObject(ctx, p, "", given)
-	}
+	in, err := c.tool.decode(arguments)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return json.Marshal(given)
+	return c.tool.handle(ctx, c, in)
 }
 
 func (c *Call) unmaskObject(ctx context.Context, p *param, path string, object map[string]any) (err error) {
@@ -115,7 +121,7 @@ func (c *Call) unmaskText(ctx context.Context, to destination, path, text string
 	origin, err := c.originOf(ctx, to, beside)
 	var secrets []string
 	if err == nil {
-		text, secrets, err = c.Masker.Restore(c.Client.Handles, text, origin, syntaxes[to])
+		text, secrets, err = c.Masker.Restore(&c.handles, text, origin, syntaxes[to])
 	}
 	if refusal, ok := errors.AsType[*mask.Refusal](err); ok {
 		if refusal.Owners != "" {
@@ -127,7 +133,7 @@ func (c *Call) unmaskText(ctx context.Context, to destination, path, text string
 	case err != nil:
 		return "", err
 	case to == toURL:
-		c.Client.Lend(c, origin, secrets)
+		c.releases = append(c.releases, c.host.Lend(origin, secrets))
 	case to == toBody:
 		c.bodyOrigin = origin
 	}

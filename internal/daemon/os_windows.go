@@ -1,4 +1,0 @@
-package daemon
-
-// shortTempDir is the user's own.
-const shortTempDir = ""
