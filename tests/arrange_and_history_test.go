@@ -61,6 +61,12 @@ func TestArrangeTabsAndSearchHistory(t *testing.T) {
 	eventually(t, "the profile had no trace of the add-on", func() bool { return !mentionsAddon(profile) })
 }
 
+func TestABadSinceStartsNoBrowser(t *testing.T) {
+	s := start(t, "--toolset", "full", "--allow-history")
+	s.fails("browser_history", args{"since": "yesterday"}).has("ISO 8601")
+	s.ok("browser_status", nil).has(`"session_active":false`)
+}
+
 func mentionsAddon(profile string) (found bool) {
 	_ = filepath.WalkDir(profile, func(path string, _ fs.DirEntry, _ error) error {
 		if kind := filepath.Ext(path); kind == ".js" || kind == ".json" {

@@ -14,10 +14,10 @@ import (
 var buttons = map[string]webdriver.Button{"middle": webdriver.MiddleButton, "right": webdriver.RightButton}
 
 type clickArgs struct {
-	Selector  string   `json:"selector"`
+	Selector  string   `json:"selector" audit:"shown"`
 	Button    string   `json:"button" enum:"left,middle,right"`
 	Count     int      `json:"count" min:"0" max:"3"`
-	Modifiers []string `json:"modifiers" help:"ctrl, shift, alt, meta"`
+	Modifiers []string `json:"modifiers" audit:"shown" help:"ctrl, shift, alt, meta"`
 	X         *float64 `json:"x" help:"With y: a point in the element, or without selector in the viewport"`
 	Y         *float64 `json:"y"`
 }
@@ -91,7 +91,7 @@ var _ = define(toolkit.Spec{
 
 type dragArgs struct {
 	target
-	To string `json:"to" required:"" help:"A selector"`
+	To string `json:"to" audit:"shown" required:"" help:"A selector"`
 }
 
 var _ = define(toolkit.Spec{
@@ -104,8 +104,8 @@ var _ = define(toolkit.Spec{
 }).LoggedAs(func(_ *toolkit.Call, d *testgen.Draft, in dragArgs) { d.OnBoth(in.Selector, in.To, "Drag(%s, %s)") })
 
 type keyArgs struct {
-	Key      string `json:"key" required:"" max:"100"`
-	Selector string `json:"selector"`
+	Key      string `json:"key" audit:"keys" required:"" max:"100"`
+	Selector string `json:"selector" audit:"shown"`
 }
 
 var _ = define(toolkit.Spec{
@@ -117,7 +117,7 @@ var _ = define(toolkit.Spec{
 }).LoggedAs(func(_ *toolkit.Call, d *testgen.Draft, in keyArgs) { d.On(in.Selector, "Press(%s, %s)", d.Key(in.Key)) })
 
 type scrollArgs struct {
-	Selector string `json:"selector"`
+	Selector string `json:"selector" audit:"shown"`
 	X        int    `json:"x"`
 	Y        int    `json:"y"`
 	By       bool   `json:"by"`

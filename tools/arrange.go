@@ -25,8 +25,8 @@ var _ = define(toolkit.Spec{
 	Details: "A group is made unless one has that title. Pinned tabs come first and a group stays together, so a tab may not land at `index`. " +
 		"With only `tabs`, nothing changes. Unloaded tabs are those that an attached Firefox has restored but not yet shown; they can be arranged, but not read.",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
-	Tabs    string `json:"tabs" help:"t2, or t2,t3,u5"`
-	Group   string `json:"group" max:"200" help:"A title"`
+	Tabs    string `json:"tabs" audit:"shown" help:"t2, or t2,t3,u5"`
+	Group   string `json:"group" audit:"shown" max:"200" help:"A title"`
 	Ungroup bool   `json:"ungroup"`
 	Color   string `json:"color" enum:"blue,cyan,grey,green,orange,pink,purple,red,yellow"`
 	Pinned  *bool  `json:"pinned"`

@@ -18,7 +18,7 @@ var _ = define(toolkit.Spec{
 		"The page is blocked while axe-core works, so a scope of over %d elements is examined %d at a time: the reply gives the `skip` for the next part. "+
 		"Rules that compare elements, such as `landmark-unique`, do so within a part. A check that has taken 4 s stops, which the reply says.", limit.AuditedElements, devtools.AuditedPart),
 }, func(ctx context.Context, c *toolkit.Call, in struct {
-	Selector string `json:"selector"`
+	Selector string `json:"selector" audit:"shown"`
 	Skip     int    `json:"skip" min:"0"`
 	reply.Paging
 }) error {

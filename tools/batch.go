@@ -13,7 +13,7 @@ var _ = define(toolkit.Spec{
 	Description: "Run several tool calls in order. Stops at the first failure.",
 	Details:     "Each step passes the same gates as a call of its own. The steps share one call's time and size (a step's `max_chars` can only lower its share), and only the last image is returned.",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
-	Steps    []toolkit.Step `json:"steps" required:"" max:"50"`
+	Steps    []toolkit.Step `json:"steps" audit:"never" required:"" max:"50"` // they get lines of their own
 	MaxChars int            `json:"max_chars" min:"0" max:"2000000"`
 }) error {
 	if len(in.Steps) == 0 {

@@ -14,8 +14,8 @@ import (
 const maxLegibleHeight = 2 * imaging.MaxSide
 
 type screenshotArgs struct {
-	Selector string `json:"selector"`
-	SavePath string `json:"save_path" max:"4096" help:"In the output directory"`
+	Selector string `json:"selector" audit:"shown"`
+	SavePath string `json:"save_path" audit:"shown" max:"4096" help:"In the output directory"`
 	FullPage bool   `json:"full_page" default:"true"`
 	Annotate bool   `json:"annotate" help:"Draw refs on it"`
 }
@@ -139,7 +139,7 @@ var _ = define(toolkit.Spec{
 	Name: "browser_pdf", Set: toolkit.Full, Effect: toolkit.Browses, Unobtrusive: true, Unlogged: true,
 	Description: "Print the page to a PDF in the output directory.",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
-	SavePath string `json:"save_path" default:"page.pdf" max:"4096"`
+	SavePath string `json:"save_path" audit:"shown" default:"page.pdf" max:"4096"`
 }) error {
 	if err := c.Client.Policy.CheckSave(in.SavePath); err != nil {
 		return err

@@ -19,7 +19,7 @@ var _ = define(toolkit.Spec{
 		"The reply has the regions that changed, in CSS pixels, a picture with the changes in red, the findings that came and went, and the snapshot lines that went (`-`) and came (`+`). "+
 		"Pixels are compared from the top of the page, up to %d million.", host.MaxMarks, limit.ComparedPixels/1_000_000),
 }, func(ctx context.Context, c *toolkit.Call, in struct {
-	Name string `json:"name" default:"default" max:"100"`
+	Name string `json:"name" audit:"shown" default:"default" max:"100"`
 	reply.Paging
 }) error {
 	now, err := c.Recorder.Mark(ctx, c.Tab)

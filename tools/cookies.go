@@ -30,10 +30,10 @@ var _ = define(toolkit.Spec{
 })
 
 type cookieArgs struct {
-	Name   string `json:"name" required:"" max:"4096" sent:"cookie"`
+	Name   string `json:"name" audit:"shown" required:"" max:"4096" sent:"cookie"`
 	Value  string `json:"value" required:"" max:"4096" sent:"cookie"`
-	Domain string `json:"domain" max:"255"`
-	Path   string `json:"path" default:"/" max:"1024"`
+	Domain string `json:"domain" audit:"shown" max:"255"`
+	Path   string `json:"path" audit:"shown" default:"/" max:"1024"`
 	Secure bool   `json:"secure"`
 }
 

@@ -14,7 +14,7 @@ const maxFindingsBesideVerdict = 3
 
 type propertiesArgs struct {
 	target
-	Properties string `json:"properties" max:"2000" help:"Comma-separated"`
+	Properties string `json:"properties" audit:"shown" max:"2000" help:"Comma-separated"`
 }
 
 func (in propertiesArgs) names() []string {
@@ -91,7 +91,7 @@ var _ = define(toolkit.Spec{
 	Description: "The CSS variables in force, with their values.",
 	Details:     "Each is resolved on `:root`, or else on the first element that it is set on.",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
-	Prefix string `json:"prefix" default:"--" max:"1000"`
+	Prefix string `json:"prefix" audit:"shown" default:"--" max:"1000"`
 	reply.Paging
 }) error {
 	values, unread, err := c.Recorder.Variables(ctx, c.Frame, in.Prefix)

@@ -14,7 +14,7 @@ import (
 
 // recorded is embedded in the arguments of a tool that reads the recording.
 type recorded struct {
-	Since moment `json:"since" help:"ISO 8601" max:"64"`
+	Since moment `json:"since" audit:"shown" help:"ISO 8601" max:"64"`
 	reply.Paging
 }
 

@@ -22,10 +22,10 @@ var _ = define(toolkit.Spec{
 		"Pages get the emulated position without asking, except on a profile that is used in place or attached: there, add the `geolocation` permission. " +
 		fmt.Sprintf("`locale` also sets `Accept-Language`. A user agent is up to %d printable ASCII characters.", limit.UserAgentBytes),
 }, func(ctx context.Context, c *toolkit.Call, in struct {
-	Device        string `json:"device" max:"60" help:"iPhone 15, Pixel 7, iPad Air, Laptop…"`
-	UserAgent     string `json:"user_agent" sent:"anyone"`
-	Locale        string `json:"locale"`
-	Timezone      string `json:"timezone"`
+	Device        string `json:"device" audit:"shown" max:"60" help:"iPhone 15, Pixel 7, iPad Air, Laptop…"`
+	UserAgent     string `json:"user_agent" audit:"shown" sent:"anyone"`
+	Locale        string `json:"locale" audit:"shown"`
+	Timezone      string `json:"timezone" audit:"shown"`
 	Geolocation   string `json:"geolocation" help:"lat,lon"`
 	Offline       *bool  `json:"offline"`
 	ColorScheme   string `json:"color_scheme" enum:"light,dark,none"`

@@ -19,7 +19,7 @@ var _ = define(toolkit.Spec{
 	Details: "The test is in the reply, or with `save_path` (a name that ends in `_test.go`) in the output directory. " +
 		"What cannot be exported is named in the reply and in a comment. The first 2,000 steps are kept.",
 }, func(_ context.Context, c *toolkit.Call, in struct {
-	SavePath string `json:"save_path" max:"4096"`
+	SavePath string `json:"save_path" audit:"shown" max:"4096"`
 	Clear    bool   `json:"clear" help:"Then forget them, to record another test"`
 	reply.Paging
 }) error {

@@ -34,11 +34,11 @@ var _ = define(toolkit.Spec{
 		fmt.Sprintf("`save_path` gets the body unchanged and unmasked. The limits are %d MB sent, %d MB received, %d MB shown as text, and %d redirects.",
 			limit.BodyBytes>>20, limit.FetchBytes>>20, maxFetchedText>>20, limit.Redirects),
 }, func(ctx context.Context, c *toolkit.Call, in struct {
-	URL      string            `json:"url" required:"" sent:"url"`
-	Method   string            `json:"method"`
+	URL      string            `json:"url" audit:"shown" required:"" sent:"url"`
+	Method   string            `json:"method" audit:"shown"`
 	Headers  map[string]string `json:"headers" sent:"header"`
 	Body     string            `json:"body" max:"4194304" sent:"body"`
-	SavePath string            `json:"save_path"`
+	SavePath string            `json:"save_path" audit:"shown"`
 	reply.Paging
 }) error {
 	request := webdriver.FetchRequest{URL: in.URL, Method: strings.TrimSpace(in.Method), Headers: in.Headers, Body: in.Body, Transport: c.Transport()}

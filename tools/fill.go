@@ -52,10 +52,10 @@ var _ = define(toolkit.Spec{
 
 type formArgs struct {
 	Fields []struct {
-		Selector string `json:"selector" required:""`
+		Selector string `json:"selector" audit:"shown" required:""`
 		Value    string `json:"value" required:"" sent:"element"`
 	} `json:"fields" required:""`
-	Submit string `json:"submit" help:"A selector"`
+	Submit string `json:"submit" audit:"shown" help:"A selector"`
 }
 
 var _ = define(toolkit.Spec{
@@ -99,7 +99,7 @@ var _ = define(toolkit.Spec{
 
 type uploadArgs struct {
 	target
-	Path string `json:"path" required:"" max:"4096"`
+	Path string `json:"path" audit:"shown" required:"" max:"4096"`
 }
 
 var _ = define(toolkit.Spec{

@@ -17,7 +17,7 @@ var _ = define(toolkit.Spec{
 	Description: "Search the profile's browsing history by words of a URL or title, latest first.",
 	Details:     "It needs the operator's `--allow-history`. Only http and https pages are listed. `limit` is 50 by default.",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
-	Query string `json:"query" max:"1000"`
+	Query string `json:"query" audit:"shown" max:"1000"`
 	Limit int    `json:"limit" min:"0" max:"5000"`
 	recorded
 }) error {

@@ -22,8 +22,8 @@ var _ = define(toolkit.Spec{
 		fmt.Sprintf("A tab holds %d mocks, each with up to %d MB of body, %d KB of headers and a delay of %.0f s.",
 			limit.Mocks, limit.BodyBytes>>20, limit.HeaderBytes>>10, limit.MockDelay.Seconds()),
 }, func(ctx context.Context, c *toolkit.Call, in struct {
-	URL     string            `json:"url" help:"Part of the URL; * is any text"`
-	Method  string            `json:"method"`
+	URL     string            `json:"url" audit:"shown" help:"Part of the URL; * is any text"`
+	Method  string            `json:"method" audit:"shown"`
 	Status  int               `json:"status"`
 	Body    string            `json:"body" max:"4194304" sent:"anyone"`
 	Headers map[string]string `json:"headers" sent:"anyone"`

@@ -10,7 +10,7 @@ import (
 )
 
 type navigateArgs struct {
-	URL string `json:"url" required:"" sent:"url"`
+	URL string `json:"url" audit:"shown" required:"" sent:"url"`
 }
 
 var _ = define(toolkit.Spec{
@@ -58,7 +58,7 @@ var _ = define(toolkit.Spec{
 })
 
 type frameArgs struct {
-	Selector string `json:"selector"`
+	Selector string `json:"selector" audit:"shown"`
 }
 
 var _ = define(toolkit.Spec{

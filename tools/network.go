@@ -43,7 +43,7 @@ var _ = define(toolkit.Spec{
 	Description: "Requests, oldest first, pending ones included.",
 	Details:     "Each hop of a redirect is listed. Failed requests pass any `min_status`.",
 }, func(_ context.Context, c *toolkit.Call, in struct {
-	URL       string  `json:"url" help:"Substring"`
+	URL       string  `json:"url" audit:"shown" help:"Substring"`
 	MinStatus int     `json:"min_status" min:"0"`
 	SlowMS    float64 `json:"slow_ms" min:"0"`
 	Limit     int     `json:"limit" help:"The newest N" min:"0"`
@@ -60,7 +60,7 @@ var _ = define(toolkit.Spec{
 	Description: "One request's headers, bodies, timing, redirects and WebSocket or event-stream messages.",
 	Details:     "Lines with `>` were sent, and those with `<` received. Bodies up to 2 MB are kept, and a stream's last 100 messages.",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
-	ID string `json:"id" required:"" help:"Such as r5" max:"32"`
+	ID string `json:"id" audit:"shown" required:"" help:"Such as r5" max:"32"`
 	reply.Paging
 }) error {
 	id := "r" + strings.TrimPrefix(strings.ToLower(strings.TrimSpace(in.ID)), "r")
@@ -143,7 +143,7 @@ var _ = define(toolkit.Spec{
 	Description: "Save the tab's requests as a HAR 1.2 file, with secrets masked.",
 	Details:     "Binary bodies are left out. Without `save_path` the file is named after the tab and the time.",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
-	SavePath string `json:"save_path"`
+	SavePath string `json:"save_path" audit:"shown"`
 }) error {
 	archive, requests, err := c.Recorder.HAR(ctx, c.Tab)
 	if err != nil {

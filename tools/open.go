@@ -13,17 +13,17 @@ import (
 )
 
 type openArgs struct {
-	URL            string `json:"url" sent:"url"`
+	URL            string `json:"url" audit:"shown" sent:"url"`
 	Headless       *bool  `json:"headless"`
 	EnableBiDi     *bool  `json:"enable_bidi"`
 	Width          int    `json:"width" min:"0" max:"10000"`
 	Height         int    `json:"height" min:"0" max:"10000"`
-	UserAgent      string `json:"user_agent" max:"2000" sent:"anyone"`
-	GeckodriverLog string `json:"geckodriver_log" help:"Leave empty"`
-	FirefoxBinary  string `json:"firefox_binary" help:"Leave empty"`
+	UserAgent      string `json:"user_agent" audit:"shown" max:"2000" sent:"anyone"`
+	GeckodriverLog string `json:"geckodriver_log" audit:"shown" help:"Leave empty"`
+	FirefoxBinary  string `json:"firefox_binary" audit:"shown" help:"Leave empty"`
 	NewTab         bool   `json:"new_tab"`
-	Session        string `json:"session" max:"100" help:"A name: a tab with its own cookies and storage"`
-	Tab            string `json:"tab"`
+	Session        string `json:"session" audit:"shown" max:"100" help:"A name: a tab with its own cookies and storage"`
+	Tab            string `json:"tab" audit:"shown"`
 }
 
 func (in openArgs) check() error {

@@ -19,8 +19,8 @@ var _ = define(toolkit.Spec{
 	Details: "A control is `role \"name\" @ref state`, a table row is one line, and a frame's lines are indented. " +
 		"A ref lasts as long as its node, and is never reused.",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
-	Selector        string `json:"selector"`
-	Query           string `json:"query" max:"1000" help:"Only the rows or blocks with this text"`
+	Selector        string `json:"selector" audit:"shown"`
+	Query           string `json:"query" audit:"shown" max:"1000" help:"Only the rows or blocks with this text"`
 	InteractiveOnly bool   `json:"interactive_only"`
 	reply.Paging
 }) error {
@@ -65,7 +65,7 @@ var _ = define(toolkit.Spec{
 	Description: "The visible text of the page or an element. article: only the main content, as Markdown.",
 	Details:     "In Markdown, lists and quotes are indented 16 levels deep at most, and a table that would be almost all empty cells is written as lines.",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
-	Selector string `json:"selector"`
+	Selector string `json:"selector" audit:"shown"`
 	Format   string `json:"format" enum:"text,markdown,article"`
 	reply.Paging
 }) error {
@@ -91,7 +91,7 @@ var _ = define(toolkit.Spec{
 	Description: "One attribute of an element: value is live, href and src are absolute, absent is empty.",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
 	target
-	Attribute string `json:"attribute" required:"" max:"1000"`
+	Attribute string `json:"attribute" audit:"shown" required:"" max:"1000"`
 	reply.Paging
 }) error {
 	element := c.Frame.Locate(in.Selector)

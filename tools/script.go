@@ -11,7 +11,7 @@ import (
 )
 
 type scriptArgs struct {
-	Script string `json:"script" required:"" sent:"script"`
+	Script string `json:"script" audit:"shown" required:"" sent:"script"`
 	reply.Paging
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 type stateArgs struct {
-	Name string `json:"name" required:"" max:"4096"`
+	Name string `json:"name" audit:"shown" required:"" max:"4096"`
 }
 
 var _ = define(toolkit.Spec{

@@ -51,7 +51,7 @@ var _ = define(toolkit.Spec{
 	Description: "Whether the browser runs, where it is, and the gates, limits and network scope in force.",
 	Details:     "It never starts the browser. `selenium_version` is always \"none\".",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
-	Tab string `json:"tab"`
+	Tab string `json:"tab" audit:"shown"`
 }) error {
 	settings := c.Client.Settings
 	s := status{

@@ -41,7 +41,7 @@ var _ = define(toolkit.Spec{
 		"Ten entries of each store and cache are listed, or 1,000 when `key` names the database, store or cache.",
 }, func(ctx context.Context, c *toolkit.Call, in struct {
 	Storage string `json:"storage" default:"local" max:"40" help:"local, session, indexeddb, cache or workers"`
-	Key     string `json:"key"`
+	Key     string `json:"key" audit:"shown"`
 	reply.Paging
 }) error {
 	kind, err := storageNamed(in.Storage, allStorage)
@@ -69,7 +69,7 @@ var _ = define(toolkit.Spec{
 })
 
 type setStorageArgs struct {
-	Key     string `json:"key" required:"" sent:"frame"`
+	Key     string `json:"key" audit:"shown" required:"" sent:"frame"`
 	Value   string `json:"value" required:"" sent:"frame"`
 	Storage string `json:"storage" default:"local" max:"40"`
 }
@@ -93,7 +93,7 @@ var _ = define(toolkit.Spec{
 
 type clearStorageArgs struct {
 	Storage string `json:"storage" default:"local" max:"40"`
-	Key     string `json:"key"`
+	Key     string `json:"key" audit:"shown"`
 }
 
 var _ = define(toolkit.Spec{

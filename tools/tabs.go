@@ -15,8 +15,8 @@ import (
 )
 
 type closeArgs struct {
-	Tab     string `json:"tab" help:"t2, or t2,t3"`
-	Session string `json:"session"`
+	Tab     string `json:"tab" audit:"shown" help:"t2, or t2,t3"`
+	Session string `json:"session" audit:"shown"`
 }
 
 var _ = define(toolkit.Spec{

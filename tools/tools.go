@@ -28,5 +28,5 @@ type none struct{}
 
 // target is embedded in the arguments of a tool that works on one element.
 type target struct {
-	Selector string `json:"selector" required:""`
+	Selector string `json:"selector" audit:"shown" required:""`
 }

@@ -19,9 +19,9 @@ const (
 )
 
 type waitArgs struct {
-	Selector  string  `json:"selector"`
+	Selector  string  `json:"selector" audit:"shown"`
 	Timeout   float64 `json:"timeout" min:"0" help:"Seconds"`
-	Condition string  `json:"condition" default:"visible" max:"10000" help:"visible, clickable, present, hidden, gone, text:<part>, url:<part>, idle"`
+	Condition string  `json:"condition" audit:"shown" default:"visible" max:"10000" help:"visible, clickable, present, hidden, gone, text:<part>, url:<part>, idle"`
 }
 
 var _ = define(toolkit.Spec{

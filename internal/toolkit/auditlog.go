@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"slices"
-	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -15,11 +13,15 @@ import (
 
 const maxAuditedChars = 2000
 
-// harmlessTexts are the arguments that say where and how a tool acts. Any other
-// text may be a secret that no pattern would find, so the log never shows it.
-var harmlessTexts = strings.Fields(`selector to submit url tab tabs session script condition attribute key modifiers name id since
-	path save_path domain method resource_type properties prefix query color group device locale timezone user_agent
-	firefox_binary geckodriver_log`)
+// auditRule says what the log keeps of an argument. Without one it keeps numbers and
+// choices, but no other text, which may be a secret that no pattern would find.
+type auditRule string
+
+const (
+	auditShown auditRule = "shown" // it says where or how the tool acts
+	auditKeys  auditRule = "keys"  // shown, but for one character: keys pressed one by one may spell a password
+	auditNever auditRule = "never" // of a list
+)
 
 // quotedText is how an error repeats an argument.
 var quotedText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
@@ -78,12 +80,9 @@ func audited(masker *mask.Masker, p *param, value any) any {
 	case nil:
 		return nil
 	case []any:
-		// A batch's steps get lines of their own.
-		if p != nil && p.kind == "array" && p.name != "steps" {
-			item := *p.items
-			item.name = p.name
+		if p != nil && p.kind == "array" && p.audit != auditNever {
 			for i := range value {
-				value[i] = audited(masker, &item, value[i])
+				value[i] = audited(masker, p.items, value[i])
 			}
 			return value
 		}
@@ -114,11 +113,8 @@ func isHarmless(p *param, value any) bool {
 	if _, err := p.coerce("", value); err != nil {
 		return false
 	}
-	if text := fmt.Sprint(value); p.name == "key" && utf8.RuneCountInString(text) == 1 {
-		return false // keys pressed one by one may spell a password
-	}
 	isText := p.kind == "string" || p.kind == "array"
-	return !isText || p.enum != nil || slices.Contains(harmlessTexts, p.name)
+	return !isText || p.enum != nil || p.audit == auditShown || p.audit == auditKeys && utf8.RuneCountInString(fmt.Sprint(value)) != 1
 }
 
 func (l *auditLog) close() error {

@@ -17,6 +17,7 @@ import (
 //	default:"…"     its value when absent, null or (if it is an enum) empty
 //	min:"0" max:"9" the bounds of a number; max also bounds a string's bytes or a list's items
 //	sent:"url"      where it goes as data: a [destination], which a mask in it must be from
+//	audit:"shown"   what the audit log keeps of it: an [auditRule]
 //
 // A pointer field is nil when absent. An embedded struct adds its fields.
 // A type that has UnmarshalText is a string, and its error refuses the call.
@@ -24,6 +25,7 @@ type param struct {
 	name, kind, help string
 	required         bool
 	sent             destination
+	audit            auditRule
 	enum             []string
 	fallback         any
 	min, max         *float64
@@ -35,7 +37,8 @@ func paramOf(t reflect.Type, tag reflect.StructTag) *param {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	p := &param{name: tag.Get("json"), help: tag.Get("help"), min: bound(tag, "min"), max: bound(tag, "max"), sent: destination(tag.Get("sent"))}
+	p := &param{name: tag.Get("json"), help: tag.Get("help"), min: bound(tag, "min"), max: bound(tag, "max")}
+	p.sent, p.audit = destination(tag.Get("sent")), auditRule(tag.Get("audit"))
 	_, p.required = tag.Lookup("required")
 	if enum := tag.Get("enum"); enum != "" {
 		p.enum = strings.Split(enum, ",")
@@ -54,7 +57,7 @@ func paramOf(t reflect.Type, tag reflect.StructTag) *param {
 		p.kind = "number"
 	case reflect.Slice:
 		p.kind, p.items = "array", paramOf(t.Elem(), "")
-		p.items.enum, p.enum = p.enum, nil
+		p.items.audit, p.items.enum, p.enum = p.audit, p.enum, nil
 	case reflect.Map:
 		if p.kind = "object"; t.Elem().Kind() == reflect.String {
 			p.items = &param{kind: "string"}

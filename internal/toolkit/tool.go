@@ -123,7 +123,7 @@ func Define[A any](s Spec, handle func(ctx context.Context, c *Call, in A) error
 	t.params = sync.OnceValue(func() *param {
 		p := paramOf(reflect.TypeFor[A](), "")
 		if s.Needs.takesTab() {
-			p.fields = append(p.fields, &param{name: "tab", kind: "string"})
+			p.fields = append(p.fields, &param{name: "tab", kind: "string", audit: auditShown})
 		}
 		return p
 	})
