@@ -29,5 +29,7 @@ var (
 	readStorageFunc  = storageScript.Query("read")
 	clearStorageFunc = storageScript.Effect("clear")
 
+	remarksFunc = remarksScript.Query("remarks")
+
 	symptomsFunc = symptomsScript.Query("symptoms")
 )

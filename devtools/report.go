@@ -24,8 +24,8 @@ type Report struct {
 	Slow          []Request      `json:"slow_resources"`
 	// BrowserWarnings are Firefox's own, as about quirks mode or autoplay. They need the inspector.
 	BrowserWarnings []string `json:"browser_warnings,omitempty"`
-	// ServiceWorker says what a service worker answered in the server's place, which may be stale. It needs the inspector.
-	ServiceWorker string `json:"service_worker,omitempty"`
+	// Remarks name what often explains a broken page, but may be meant: NaN shown as a value, a locked scroll, a service worker's answers.
+	Remarks []string `json:"remarks,omitempty"`
 	// Older counts the errors, warnings and failed requests from before the time that the report covers,
 	// or from code that a hot update has replaced.
 	Older Counts `json:"older,omitzero"`
@@ -100,24 +100,12 @@ func (r *Recorder) report(ctx context.Context, tab *webdriver.Tab, since time.Ti
 		report.Findings = append(report.Findings, symptom)
 	}
 	report.Errors, report.ConsoleErrors = l.errorEntries(errors), l.consoleEntries(complaints)
-	report.ServiceWorker = l.workerAnswers(coversRequest)
+	report.Remarks = l.remarks(coversRequest)
 	if limit != allFindings {
 		report.ConsoleErrors = foldWarnings(report.ConsoleErrors)
 	}
 	report.BrowserWarnings = r.browserWarnings(warnings)
 	return report, context.Cause(ctx)
-}
-
-func (l *locator) workerAnswers(covers func(*exchange) bool) string {
-	answered, _ := l.recorder.exchanges(l.tab, func(e *exchange) bool { return e.fromWorker && covers(e) })
-	if len(answered) == 0 {
-		return ""
-	}
-	var names []string
-	for _, e := range answered[:min(len(answered), maxAlike)] {
-		names = append(names, l.recorder.showStart(ShortURL(l.pageURL, e.request.URL), maxFindingURL))
-	}
-	return fmt.Sprintf("answered %d of the requests itself, perhaps from its own cache, such as %s", len(answered), strings.Join(names, ", "))
 }
 
 // foldWarnings lets the first of some near-identical warnings stand for them all.

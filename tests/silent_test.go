@@ -73,10 +73,10 @@ func TestAnAnswerFromAServiceWorkerSaysSo(t *testing.T) {
 		"/sw.js":  `onfetch = e => { if (e.request.url.endsWith("/app.js")) e.respondWith(new Response('document.title = "old"', {headers: {"Content-Type": "text/javascript"}})) }`,
 	}).URL)
 	s.script("await navigator.serviceWorker.ready")
-	s.ok("devtools_report", nil).lacks("service_worker")
+	s.ok("devtools_report", nil).lacks("service worker")
 	s.ok("devtools_clear", nil)
 	s.ok("browser_refresh", nil).has(`"old"`)
-	s.ok("devtools_report", nil).has(`"findings":[]`, `"service_worker":"answered 1 of the requests itself`, "such as /app.js")
+	s.ok("devtools_report", nil).has(`"findings":[]`, "A service worker answered 1 of the requests", "such as /app.js")
 	s.request("/app.js").has("from a service worker").lacks("from the cache")
 }
 
@@ -121,4 +121,49 @@ func TestNearIdenticalWarningsAreFolded(t *testing.T) {
 	if answer := s.ok("devtools_report", nil).has("Old API", "(and 224 more like it)"); len(answer.text) > 1000 {
 		t.Errorf("the report has %d bytes", len(answer.text))
 	}
+}
+
+func TestBrokenValuesAreRemarkedOn(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<p>Total: <b id=total></b><p id=hello><p id=user><p hidden>NaN<p><code>undefined</code>
+		<script>total.append("$" + {}.cents / 100); hello.append("Hello, " + {}.name + "!"); user.append({})</script>`)
+	s.ok("devtools_report", nil).has(`"findings":[]`, `The page shows \"$NaN\" in b @e`, `Hello, undefined!`, "[object Object]").lacks("in code")
+	manual := serveManual(t)
+	for _, page := range []string{"/library/json.html", "/library/math.html", "/library/stdtypes.html"} {
+		s.ok("browser_navigate", args{"url": manual + page})
+		s.ok("devtools_report", nil).lacks("remarks")
+	}
+}
+
+func TestAPageThatAPersonCannotScroll(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<style>body.locked { overflow: hidden }</style><body class=locked><p style="height:3000px">Top</p><p>Bottom</p><dialog>Sure?</dialog>`)
+	s.ok("devtools_explain", args{"selector": "text=Bottom"}).has("a person cannot scroll the page", "body.locked")
+	s.ok("devtools_report", nil).has("A person cannot scroll the page: body")
+	s.ok("browser_scroll", args{"y": 1000}).has("A person could not")
+	s.script(`document.querySelector("dialog").showModal()`)
+	s.ok("devtools_report", nil).lacks("scroll")
+}
+
+func TestPositioningThatSomethingDefeats(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<style>.shell { overflow-x: hidden } .stuck { position: sticky; top: 0 } .card { transform: scale(1) } .tall { height: 900px }</style>
+		<div class=shell><header id=trapped class=stuck>Menu</header><p class=tall>Text</div>
+		<div><header id=fine class=stuck>Menu</header><p class=tall>Text</div>
+		<div><header id=alone class=stuck>Menu</header></div>
+		<div style="display: flex"><aside class=stuck>Side</aside><p class=tall>Text</div>
+		<nav style="position: sticky">Links</nav>
+		<div class=card><b style="position: fixed; top: 0">Toast</b></div>
+		<section style="min-height: 300px"><article style="height: 100%">Short</article></section>
+		<div class=tall><main style="height: 100%">Long</main></div>`)
+	for selector, cause := range map[string]string{
+		"#trapped": ".shell", "#alone": "no taller than it", "aside": "stretched", "nav": "without top",
+		"b": "not to the viewport", "article": "section has height: auto",
+	} {
+		s.ok("devtools_explain", args{"selector": selector}).has(cause)
+	}
+	s.ok("devtools_explain", args{"selector": "#fine"}).lacks(", but")
+	s.ok("devtools_explain", args{"selector": "main"}).lacks(", but")
+	s.ok("browser_navigate", args{"url": serve(t, pages{"/": respond(200, "text/html", "<table><td>Tea</table>")}).URL})
+	s.ok("devtools_explain", args{"selector": "td", "properties": "font-size"}).has("quirks mode")
 }

@@ -6,7 +6,11 @@ import (
 )
 
 // ScrollPosition is how far something is scrolled, and how far down it can go.
-type ScrollPosition struct{ X, Y, MaxY int }
+type ScrollPosition struct {
+	X, Y, MaxY int
+	// Locked means that the page's overflow lets only scripts scroll it.
+	Locked bool
+}
 
 // Scroll scrolls a whole page to a point, or by that much if relative, without
 // animation. So it does inside an element that scrolls, if there is any distance

@@ -11,12 +11,6 @@ export function isFixed(element: Element): boolean {
   return getComputedStyle(core.containingBlocks(element).at(-1)!).position === "fixed";
 }
 
-/** Gives the element whose overflow the viewport takes. */
-export function viewportOverflowSource(): Element {
-  const root = document.documentElement;
-  return getComputedStyle(root).overflow === "visible" ? (document.body ?? root) : root;
-}
-
 export function isRightToLeft(): boolean {
   return getComputedStyle(document.body ?? document.documentElement).direction === "rtl";
 }
@@ -25,7 +19,7 @@ export type Overflow = "visible" | "clips" | "scrolls";
 
 export function overflowOf(element: Element): { x: Overflow; y: Overflow } {
   const style = getComputedStyle(element);
-  if (element === document.documentElement || element === viewportOverflowSource() || style.display === "inline") return { x: "visible", y: "visible" };
+  if (element === document.documentElement || element === core.viewportOverflowSource() || style.display === "inline") return { x: "visible", y: "visible" };
   const kind = (value: string) => {
     if (value === "auto" || value === "scroll") return "scrolls";
     return value !== "visible" || /paint|strict|content/.test(style.contain) ? "clips" : "visible";

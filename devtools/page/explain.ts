@@ -5,6 +5,7 @@ import { requireSheets } from "./css-sheets";
 import { isInherited, longhandsOf, substitute } from "./css-values";
 import { whatCovers, whyRefusing } from "./explain-blocked";
 import { Subject, whyIllegible, whyOutOfView, whyUnseen, type Cause } from "./explain-hidden";
+import { whyMisplaced } from "./explain-position";
 
 /** See Verdict in explain.go. */
 type Verdict = "invisible" | "out of view" | "unclickable" | "illegible" | "usable";
@@ -49,6 +50,7 @@ export function explain(element: Element, properties: string[]) {
     const subject = new Subject(cascade, element);
     const { verdict, causes } = judge(subject);
     const asked = properties.length > 0;
+    if (verdict !== "invisible") causes.push(...whyMisplaced(subject));
     if (!asked) causes.push(...undefinedVariables(subject));
     return {
       element: core.describe(element),

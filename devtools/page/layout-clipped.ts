@@ -1,6 +1,6 @@
 // Text that a box cuts off with no sign that there is more.
 import { named } from "./cascade-trace";
-import { isFixed, viewportOverflowSource, type Edges } from "./explain-boxes";
+import { isFixed, type Edges } from "./explain-boxes";
 import { blame, type Finding } from "./layout-blame";
 import { pageScrollsSideways, viewportWidth } from "./layout-overflow";
 import { inkOf, isReadable, type Frame, type Run, type Survey } from "./layout-survey";
@@ -37,7 +37,7 @@ function isSlide(element: Element, frame: Edges): boolean {
 
 function viewportFrame(): Frame | undefined {
   if (pageScrollsSideways()) return undefined;
-  return { element: viewportOverflowSource(), left: 0, right: viewportWidth(), top: -Infinity, bottom: Infinity, x: "clips", y: "visible", outer: undefined };
+  return { element: core.viewportOverflowSource(), left: 0, right: viewportWidth(), top: -Infinity, bottom: Infinity, x: "clips", y: "visible", outer: undefined };
 }
 
 export function* clippedText({ runs }: Survey): Generator<Finding> {

@@ -1,7 +1,7 @@
 // What makes the page scroll sideways.
 import type { Cascade } from "./cascade";
 import { REPLACED } from "./css-values";
-import { isFixed, isRightToLeft, overflowOf, viewportOverflowSource, type Edges } from "./explain-boxes";
+import { isFixed, isRightToLeft, overflowOf, type Edges } from "./explain-boxes";
 import { blame, type Finding } from "./layout-blame";
 import { edgesOf, type Box, type Frame, type Run, type Survey } from "./layout-survey";
 
@@ -10,7 +10,7 @@ export function viewportWidth(): number {
 }
 
 export function pageScrollsSideways(): boolean {
-  return !/hidden|clip/.test(getComputedStyle(viewportOverflowSource()).overflowX);
+  return !/hidden|clip/.test(getComputedStyle(core.viewportOverflowSource()).overflowX);
 }
 
 function isFramed(frame: Frame | undefined): boolean {

@@ -20,6 +20,7 @@ export { remembered } from "./remember";
 export { html } from "./rendered";
 export { invoke } from "./runtime";
 export { bringIntoView, nextFrame, scroll } from "./scroll";
+export { scrollLock, viewportOverflowSource } from "./scroll-lock";
 export { heldSecrets, noteLabelledCells, shownValue } from "./secrets";
 export { isLabelled, isPresented, LABELLED, resolve } from "./selectors";
 export { snapshot } from "./snapshot";

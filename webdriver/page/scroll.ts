@@ -2,6 +2,7 @@ import { viewportScroller, type Point } from "./boxes";
 import { watch } from "./changes";
 import { hitTest } from "./hit";
 import { requireRendered } from "./obstacles";
+import { scrollLock } from "./scroll-lock";
 import { ancestry } from "./tree";
 
 function scrolls(element: Element): boolean {
@@ -61,7 +62,7 @@ function mainScroller(): Element {
 }
 
 /** Scrolls the page, scrolls inside an element that can, or else centres the element. */
-export async function scroll(element: Element | null, action: number, to: Point, relative: boolean): Promise<Point & { maxY: number }> {
+export async function scroll(element: Element | null, action: number, to: Point, relative: boolean): Promise<Point & { maxY: number; locked: boolean }> {
   const inside = element && scrolls(element) && (relative || to.x || to.y);
   const scroller = element && inside ? element : mainScroller();
   if (element) requireRendered(element);
@@ -70,5 +71,5 @@ export async function scroll(element: Element | null, action: number, to: Point,
   else scroller[relative ? "scrollBy" : "scrollTo"]({ behavior: "instant", left: to.x, top: to.y });
   // Scroll events, which lazy and virtual lists wait for, come with the next frame.
   await nextFrame();
-  return { x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop), maxY: scroller.scrollHeight - scroller.clientHeight };
+  return { x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop), maxY: scroller.scrollHeight - scroller.clientHeight, locked: scroller === viewportScroller() && !!scrollLock() };
 }
