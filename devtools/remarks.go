@@ -16,7 +16,7 @@ var remarksScript = webdriver.NewScript("remarks", remarksSource)
 
 // remarks names what often explains a broken page, but may be meant, and so is no finding.
 func (l *locator) remarks(covers func(*exchange) bool) (remarks []string) {
-	ctx, cancel := context.WithTimeout(l.ctx, symptomPatience)
+	ctx, cancel := context.WithTimeout(l.ctx, symptomTimeout)
 	defer cancel()
 	var seen struct {
 		Values   []string

@@ -117,6 +117,9 @@ func (l *locator) original(p Position) Position {
 		found.Unmapped = l.ctx.Err() != nil // there was no time to find out
 	} else {
 		found.Text, found.Unmapped = lineAt(f.lines, p.Line), f.namesMap
+		if p.Line == 1 && strings.HasPrefix(p.Function, "on") {
+			found = f.handlerAttribute(found)
+		}
 		if f.sourceMap != nil {
 			if mapped, ok := f.sourceMap.lookup(p.Line, p.Column); ok {
 				found = mapped
@@ -134,6 +137,22 @@ func (l *locator) original(p Position) Position {
 	found.library = found.library || isLibrary(found.URL) || devServerCode.MatchString(p.URL)
 	l.known[p] = found
 	return found
+}
+
+// handlerAttribute places code in an attribute such as onclick, which Firefox always puts on line 1.
+func (f *sourceFile) handlerAttribute(p Position) Position {
+	var lines []int
+	for i, line := range f.lines {
+		if strings.Contains(line, " "+p.Function+"=") {
+			lines = append(lines, i+1)
+		}
+	}
+	if len(lines) == 1 {
+		p.Line, p.Text = lines[0], lineAt(f.lines, lines[0])
+	} else if len(lines) > 1 {
+		p.Text, p.Unmapped = "", true
+	}
+	return p
 }
 
 func isLibrary(url string) bool {
