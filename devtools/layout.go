@@ -114,7 +114,7 @@ func (v pageView) restore(ctx context.Context, tab *webdriver.Tab) error {
 	if err := tab.SetViewport(ctx, v.Size); err != nil {
 		return err
 	}
-	if info := tab.Browser().Info(); info.Headed || info.Attached {
+	if tab.Browser().Info().Headed {
 		if err := v.followWindow(ctx, tab); err != nil {
 			return err
 		}

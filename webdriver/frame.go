@@ -127,7 +127,7 @@ func (f *Frame) commandEvenIfCrashed(ctx context.Context, method string, params,
 }
 
 func (f *Frame) commandWhile(ctx, life context.Context, method string, params, result any) error {
-	if err := f.admit(ctx, params); err != nil {
+	if err := f.admit(ctx, method, params); err != nil {
 		return err
 	}
 	ctx, cancel := until(ctx, life)
@@ -203,5 +203,3 @@ func (f *Frame) explain(err error) error {
 func errPageChanged() error {
 	return failure(ErrStale, "The page changed or closed while it was being used. Try again")
 }
-
-const stuckProof = loading.StuckProof

@@ -6,6 +6,7 @@ import (
 
 	"mcp-server-webdriver/internal/inspector"
 	"mcp-server-webdriver/webdriver/bidi"
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
 // InspectorError is nil if the inspector runs, and otherwise says why it does not. The inspector
@@ -24,7 +25,7 @@ func (b *Browser) loadInspector(ctx context.Context) error {
 	if err != nil || len(tabs) == 0 {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, stuckProof)
+	ctx, cancel := context.WithTimeout(ctx, loading.StuckProof)
 	defer cancel()
 	return inspector.Check.Do(ctx, b, tabs[0].InContext)
 }

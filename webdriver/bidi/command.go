@@ -1,6 +1,9 @@
 package bidi
 
-import "context"
+import (
+	"context"
+	"fmt"
+)
 
 // Sender sends a command, and decodes its result.
 type Sender interface {
@@ -32,31 +35,34 @@ func (f SenderFunc) Command(ctx context.Context, method string, params, result a
 	return f(ctx, method, params, result)
 }
 
-// Setting is a command that changes one thing about the browser until it is set again.
-type Setting[T comparable] struct{ method, member string }
+// ErrorCode is a WebDriver error code. Match one with errors.Is.
+type ErrorCode string
 
-// SettingParams are the parameters of every [Setting], by which a [Sender] can tell one.
-type SettingParams map[string]any
+// The codes that callers act on.
+const (
+	InvalidArgument    ErrorCode = "invalid argument"
+	NoSuchAlert        ErrorCode = "no such alert"
+	NoSuchFrame        ErrorCode = "no such frame"
+	NoSuchNode         ErrorCode = "no such node"
+	NoSuchHistoryEntry ErrorCode = "no such history entry"
+	UnknownCommand     ErrorCode = "unknown command"
+	UnknownError       ErrorCode = "unknown error"
+)
 
-// Scope says what a [Setting] is for. The zero Scope is the whole browser.
-type Scope struct {
-	Context                string
-	Contexts, UserContexts []string
+func (c ErrorCode) Error() string { return string(c) }
+
+// Error is the browser's refusal of a command.
+type Error struct {
+	Method  string
+	Code    ErrorCode
+	Message string
 }
 
-// Set sends the zero value as null, which undoes the setting.
-func (s Setting[T]) Set(ctx context.Context, via Sender, scope Scope, value T) error {
-	params := SettingParams{s.member: nil}
-	if value != *new(T) {
-		params[s.member] = value
+func (e *Error) Error() string {
+	if e.Code == UnknownCommand {
+		return fmt.Sprintf("this Firefox lacks the command %s; upgrade to Firefox 153 or later", e.Method)
 	}
-	switch {
-	case scope.Context != "":
-		params["context"] = scope.Context
-	case scope.Contexts != nil:
-		params["contexts"] = scope.Contexts
-	case scope.UserContexts != nil:
-		params["userContexts"] = scope.UserContexts
-	}
-	return via.Command(ctx, s.method, params, nil)
+	return fmt.Sprintf("%s: %s: %s", e.Method, e.Code, e.Message)
 }
+
+func (e *Error) Unwrap() error { return e.Code }

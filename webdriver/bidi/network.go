@@ -32,15 +32,14 @@ type RequestData struct {
 
 // ResponseData describes a response.
 type ResponseData struct {
-	Protocol      string  `json:"protocol"`
-	Status        int     `json:"status"`
-	StatusText    string  `json:"statusText"`
-	FromCache     bool    `json:"fromCache"`
-	Headers       Headers `json:"headers"`
-	MimeType      string  `json:"mimeType"`
-	BytesReceived int64   `json:"bytesReceived"`
-	BodySize      int64   `json:"bodySize"`
-	Content       struct {
+	Protocol   string  `json:"protocol"`
+	Status     int     `json:"status"`
+	StatusText string  `json:"statusText"`
+	FromCache  bool    `json:"fromCache"`
+	Headers    Headers `json:"headers"`
+	MimeType   string  `json:"mimeType"`
+	BodySize   int64   `json:"bodySize"`
+	Content    struct {
 		Size int64 `json:"size"`
 	} `json:"content"`
 }
@@ -48,7 +47,6 @@ type ResponseData struct {
 // FetchTimingInfo holds the phases of a request. Firefox gives 0 for a skipped phase.
 type FetchTimingInfo struct {
 	RequestTime   Timestamp `json:"requestTime"`
-	FetchStart    Timestamp `json:"fetchStart"`
 	DNSStart      Timestamp `json:"dnsStart"`
 	DNSEnd        Timestamp `json:"dnsEnd"`
 	ConnectStart  Timestamp `json:"connectStart"`

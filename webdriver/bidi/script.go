@@ -4,10 +4,9 @@ import "encoding/json"
 
 // RemoteValue is a serialised JavaScript value. The shape of Value depends on Type.
 type RemoteValue struct {
-	Type       string          `json:"type"`
-	Value      json.RawMessage `json:"value,omitempty"`
-	SharedID   string          `json:"sharedId,omitempty"`
-	InternalID string          `json:"internalId,omitempty"`
+	Type     string          `json:"type"`
+	Value    json.RawMessage `json:"value,omitempty"`
+	SharedID string          `json:"sharedId,omitempty"`
 }
 
 // Text returns the value of a string, or "".

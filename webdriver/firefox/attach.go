@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"mcp-server-webdriver/webdriver/bidi"
 )
@@ -47,13 +48,7 @@ func Attach(ctx context.Context, address string, capabilities map[string]any) (*
 		s.addControlPort(socket.Host)
 		s.Info.Attached = true
 		// Set before the session is asked for: one that is granted too late would lock everyone out.
-		s.onClose(func() error {
-			if s.Info.Unguarded {
-				return s.endKeepingHSTS()
-			}
-			s.endBiDiSession()
-			return nil
-		})
+		s.onClose(s.detach)
 		guarded, _ := isGuarded(ctx, s.Conn) // asking for a session meets any failure again
 		s.Info.Unguarded = !guarded
 		err := s.newBiDiSession(ctx, capabilities)
@@ -98,15 +93,6 @@ func Locate(ctx context.Context, address string) (*url.URL, error) {
 	return nil, fmt.Errorf("found no Firefox to attach to; quit Firefox and start it with `mcp-server-webdriver launch`, which opens its debugging port: %w", problems)
 }
 
-func (s *Session) endBiDiSession() {
-	ctx, cancel := context.WithTimeout(context.Background(), endTimeout)
-	defer cancel()
-	if bidi.End.Do(ctx, s.Conn, bidi.Empty{}) == nil {
-		// Firefox answers first, and frees the session as it closes the socket.
-		closedWithin(s.Conn.Done(), endTimeout)
-	}
-}
-
 // SocketURL reads the address of a debugging port.
 func SocketURL(address string) (*url.URL, error) {
 	text := address
@@ -147,4 +133,55 @@ func advertisedAddresses() []string {
 		}
 	}
 	return addresses
+}
+
+// When a WebDriver session ends, Firefox erases the sites that it knows to need HTTPS, and its
+// level of certificate pinning. [LaunchForUser] guards a browser against that from inside.
+
+const hstsFile = "SiteSecurityServiceState.bin"
+
+// erasureTimeout bounds the wait for Firefox to erase the hstsFile, which it does in the background.
+const erasureTimeout = time.Second
+
+// ErrUnguarded is the error of finding only a Firefox that attaching would harm.
+var ErrUnguarded = errors.New("this Firefox would forget which sites need HTTPS, and its certificate-pinning level, when the session ends. " +
+	"Quit it and start it with `mcp-server-webdriver launch`, or give its port to attach all the same")
+
+func isGuarded(ctx context.Context, conn *bidi.Conn) (bool, error) {
+	status, err := bidi.Status.Call(ctx, conn, bidi.Empty{})
+	return status.Guarded, err
+}
+
+func checkGuarded(ctx context.Context, socket string) error {
+	conn, err := bidi.Dial(ctx, socket)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	if guarded, err := isGuarded(ctx, conn); err != nil || guarded {
+		return err
+	}
+	return ErrUnguarded
+}
+
+// detach ends the session. For an unguarded Firefox on this machine, it writes back the file that Firefox
+// erases. Firefox reads that at its next start, but for the entries that it overwrites until then.
+func (s *Session) detach() error {
+	path := filepath.Join(s.Info.ProfileDir, hstsFile)
+	learned, err := os.ReadFile(path)
+	ctx, cancel := context.WithTimeout(context.Background(), endTimeout)
+	defer cancel()
+	if bidi.End.Do(ctx, s.Conn, bidi.Empty{}) == nil {
+		// Firefox answers first, and frees the session as it closes the socket.
+		closedWithin(s.Conn.Done(), endTimeout)
+	}
+	if !s.Info.Unguarded || err != nil || len(learned) == 0 || !profileInUse(s.Info.ProfileDir) {
+		return nil
+	}
+	for deadline := time.Now().Add(erasureTimeout); time.Now().Before(deadline); time.Sleep(pollInterval) {
+		if now, err := os.Stat(path); err != nil || now.Size() == 0 {
+			return os.WriteFile(path, learned, 0o600)
+		}
+	}
+	return nil
 }

@@ -132,8 +132,7 @@ func (s *Session) launchCopy(ctx context.Context, run runDir, profile string, o 
 		return fmt.Errorf("copy the profile %s: %w", profile, err)
 	}
 	o.Prefs = merged(withoutRecommended, drivenPrefs, disposablePrefs, o.Prefs)
-	_, err := s.start(ctx, plan{Options: o, run: run, profile: run.profile(), args: []string{startPage}})
-	if err != nil {
+	if _, err := s.start(ctx, plan{Options: o, run: run, profile: run.profile(), args: []string{startPage}}); err != nil {
 		return err
 	}
 	return s.leaveStartPage(ctx)

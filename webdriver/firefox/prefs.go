@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -171,12 +172,11 @@ func prefLiteral(value any) (string, bool) {
 	switch v := value.(type) {
 	case string:
 		return `"` + prefEscaper.Replace(v) + `"`, true
-	case bool, int32:
+	case bool:
 		return fmt.Sprint(v), true
-	case int:
-		return prefLiteral(float64(v))
-	case int64:
-		return prefLiteral(float64(v))
+	case int, int32, int64:
+		_, err := strconv.ParseInt(fmt.Sprint(v), 10, 32)
+		return fmt.Sprint(v), err == nil
 	case float64:
 		return fmt.Sprint(int32(v)), v == math.Trunc(v) && v >= math.MinInt32 && v <= math.MaxInt32
 	}

@@ -85,10 +85,11 @@ type Session struct {
 	Conn *bidi.Conn
 	Info Info
 
-	privilege *privilege
-	cleanups  []func() error
-	closing   sync.Once
-	closeErr  error
+	runPrivileged func(ctx context.Context, script string) error
+	noPrivilege   error // why runPrivileged is nil, for a Firefox that was started here
+	cleanups      []func() error
+	closing       sync.Once
+	closeErr      error
 }
 
 // Close ends the session, stops whatever was started for it, and deletes its

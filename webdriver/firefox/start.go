@@ -70,7 +70,7 @@ func firefoxCommand(binary string, args []string, prefs map[string]any) (*exec.C
 // start runs Firefox and creates the session. Close kills that Firefox.
 func (s *Session) start(ctx context.Context, p plan) (*process, error) {
 	s.Info.ProfileDir = p.profile
-	if s.privilege = noPrivilege(errors.New("it is switched off")); !p.NoInspector {
+	if s.noPrivilege = errors.New("it is switched off"); !p.NoInspector {
 		// Firefox opens the socket before it grants a session, so one that is not there by then will not come.
 		granted := make(chan struct{})
 		defer close(granted)
