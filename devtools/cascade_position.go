@@ -69,7 +69,7 @@ func (l *locator) placeInSheet(ctx context.Context, frame *webdriver.Frame, sour
 	}
 	name := cmp.Or(source.Label, clipURL(ShortURL(l.pageURL, source.URL)))
 	linesBefore, inDocument := 0, false
-	if !isFile && text != "" {
+	if strings.HasPrefix(source.Label, "<style") && text != "" { // a dev server's page may have a copy of a file's styles
 		linesBefore, inDocument = linesBeforeStyle(l.text(source.URL), text)
 	}
 	var embedded *sourceMap // a dev server adds styles by script, with their maps

@@ -103,6 +103,7 @@ func (r *Recorder) BriefFindingsSince(ctx context.Context, tab *webdriver.Tab, s
 }
 
 func (r *Recorder) findingsSince(ctx context.Context, tab *webdriver.Tab, since Cursor, limit int) ([]Finding, Cursor) {
+	r.keepMaps(tab)
 	r.examineAnswers(ctx, tab)
 	var seen evidence
 	var now Cursor
@@ -266,6 +267,9 @@ func wordsOf(page string) string {
 		token := tokens.Token()
 		if text := oneLine(token.Data); token.Type == html.TextToken && !skip && text != "" {
 			words = append(words, text)
+		}
+		if i := slices.IndexFunc(token.Attr, func(a html.Attribute) bool { return a.Key == serverErrorAttribute }); i >= 0 {
+			return token.Attr[i].Val
 		}
 		skip = token.Type == html.StartTagToken && (token.Data == "style" || token.Data == "script" || token.Data == "noscript")
 	}

@@ -12,7 +12,7 @@ var (
 	// frameworkEcho begins what only says that another message or a request has told of a failure.
 	frameworkEcho = regexp.MustCompile(`^\[Vue warn\]: Unhandled error during|^\[vite\] (?:Failed to reload|TypeError: error loading dynamically)`)
 	// devServerCode is in the URL of code that is no package's, and not the developer's either.
-	devServerCode = regexp.MustCompile(`/@vite/client|/@react-refresh|/\.svelte-kit/generated/|/_next/static/chunks/(?:turbopack-|%5Bturbopack%5D|\w*_modules_)`)
+	devServerCode = regexp.MustCompile(`/@vite/client|/@react-refresh|/\.svelte-kit/generated/|/_next/static/chunks/(?:turbopack-|%5Bturbopack%5D|\w*_(?:modules|next_dist)_)`)
 	// hydrationReport gives the first sentence of React's, after which only the lines of hydrationDifference differ from case to case.
 	hydrationReport     = regexp.MustCompile(`^(?:Error: )?(?:Hydration failed|A tree hydrated|In HTML, )[^.]*`)
 	hydrationDifference = regexp.MustCompile(`(?m)^([+-]) {2,}(.*)$`)
@@ -28,6 +28,10 @@ var (
 const (
 	// serverUpdateHeader is on the request by which Next has its server components run again.
 	serverUpdateHeader = "Next-HMR-Refresh"
+	// serverErrorAttribute holds the reason in Next's answer for a page that it could not render.
+	serverErrorAttribute = "data-next-error-message"
+	// changingMaps is in the URL of Turbopack's client. With each update its server changes the maps of scripts that the page still runs.
+	changingMaps = "/%5Bturbopack%5D_browser_dev_hmr-client"
 	// serverFramePrefix begins the names that React gives to the frames of its server.
 	serverFramePrefix = "about://React/"
 	// retriedBelow is in the stack of what React throws as it renders, and so tries again after every update.

@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"mcp-server-webdriver/webdriver"
 )
 
 const (
@@ -27,6 +29,9 @@ func (t *tabRecord) noteUpdate(e *exchange) {
 	if e.request.Headers.Get(serverUpdateHeader) != "" {
 		t.recordUpdate("", e.cursor)
 	}
+	if strings.Contains(e.request.URL, changingMaps) {
+		t.changingMaps = e.cursor
+	}
 	if e.kind != "script" || !strings.Contains(e.request.URL, "t=") || styleModule.MatchString(e.request.URL) {
 		return
 	}
@@ -35,6 +40,21 @@ func (t *tabRecord) noteUpdate(e *exchange) {
 		return earlier != e && t.page.holds(earlier) && withoutQuery(earlier.request.URL) == withoutQuery(e.request.URL)
 	}) != nil {
 		t.recordUpdate(match[1], e.cursor)
+	}
+}
+
+// keepMaps starts reading the maps of the page's own scripts, if an update would take them away.
+func (r *Recorder) keepMaps(tab *webdriver.Tab) {
+	var scripts []exchange
+	r.inspect(tab, func(t *tabRecord) {
+		if t.changingMaps > t.page.start {
+			scripts = copies(t.requests.items, func(e *exchange) bool {
+				return e.kind == "script" && t.page.holds(e) && !e.end.IsZero() && !isLibrary(e.request.URL)
+			})
+		}
+	})
+	for _, script := range scripts {
+		r.sourceFile(tab, script.request.URL)
 	}
 }
 

@@ -63,8 +63,9 @@ type tabRecord struct {
 	repeating     map[string]repetition
 	reports       []pageReport // waiting for the log entries that they describe
 
-	updates   hotUpdates
-	evaluated map[string]Cursor // when code was last evaluated under each name
+	changingMaps Cursor // when a dev server last showed that its maps will change
+	updates      hotUpdates
+	evaluated    map[string]Cursor // when code was last evaluated under each name
 
 	page          currentPage
 	errorsOnPage  int
