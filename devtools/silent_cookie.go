@@ -47,7 +47,7 @@ func (r *Recorder) unsentCookies(ctx context.Context, tab *webdriver.Tab, e *exc
 	target := web.Address(e.request.URL)
 	ignored, _ := r.exchanges(tab, func(other *exchange) bool {
 		return other.madeBy.isAnonymous && other.cursor < e.cursor && len(other.setCookies()) > 0 &&
-			web.Origin(web.Address(other.request.URL)) == web.Origin(target)
+			web.OriginOf(other.request.URL) == web.Origin(target)
 	})
 	if len(ignored) > 0 {
 		setter := &ignored[len(ignored)-1]

@@ -72,8 +72,7 @@ func (t *Tab) act(ctx context.Context, effect func(context.Context, *action) err
 	a := &action{tab: t}
 	var blocked error
 	t.owner.locked(func() {
-		if t.dialog != nil {
-			blocked = t.dialogError()
+		if blocked = t.dialogError(); blocked != nil {
 			return
 		}
 		a.loading = t.loading.Begin()

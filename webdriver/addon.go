@@ -3,13 +3,20 @@ package webdriver
 import (
 	"context"
 	"errors"
+	"time"
 
 	"mcp-server-webdriver/webdriver/internal/addon"
 	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
-// askAddon needs addonUse. Once begun, it goes on to its clean-up, even if the caller has given up.
 func (b *Browser) askAddon(ctx context.Context, permission string, request map[string]any, result any) error {
+	b.addonUse.Lock()
+	defer b.addonUse.Unlock()
+	return b.runAddon(ctx, permission, request, result)
+}
+
+// runAddon needs addonUse. Once begun, it goes on to its clean-up, even if the caller has given up.
+func (b *Browser) runAddon(ctx context.Context, permission string, request map[string]any, result any) error {
 	late := failure(ErrTimeout, "Timeout after %s: Firefox's add-on did not answer", loading.AddonTimeout)
 	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), loading.AddonTimeout, late)
 	defer cancel()
@@ -33,4 +40,19 @@ func (b *Browser) forgetTab(context string) {
 		}
 		frame.remove()
 	}
+}
+
+// Visit is a page in the profile's history.
+type Visit struct {
+	URL   string    `json:"url"`
+	Title string    `json:"title"`
+	Last  time.Time `json:"last_visit"`
+	Count int       `json:"visits"`
+}
+
+// History returns up to limit pages, the latest first, whose URL or title has every word of query.
+func (b *Browser) History(ctx context.Context, query string, since time.Time, limit int) (visits []Visit, err error) {
+	search := map[string]any{"text": query, "startTime": max(since.UnixMilli(), 0), "maxResults": limit}
+	err = b.askAddon(ctx, "history", map[string]any{"history": search}, &visits)
+	return visits, err
 }

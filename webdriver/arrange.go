@@ -54,8 +54,6 @@ func (*Tab) arrangeable() {}
 
 // UnloadedTabs lists them, in the order of their windows' strips.
 func (b *Browser) UnloadedTabs(ctx context.Context) (tabs []UnloadedTab, err error) {
-	b.addonUse.Lock()
-	defer b.addonUse.Unlock()
 	err = b.askAddon(ctx, "tabGroups", map[string]any{}, &tabs)
 	return tabs, err
 }
@@ -71,7 +69,7 @@ func (b *Browser) ArrangeTabs(ctx context.Context, tabs []Arrangeable, a Arrange
 	case a.Color != "" && a.Group == "":
 		return nil, failure(ErrInvalid, "A color belongs to a group: name the group too")
 	}
-	b.addonUse.Lock()
+	b.addonUse.Lock() // now, since the add-on's own tab would shift the addresses
 	defer b.addonUse.Unlock()
 	request := struct {
 		Arrangement
@@ -80,7 +78,7 @@ func (b *Browser) ArrangeTabs(ctx context.Context, tabs []Arrangeable, a Arrange
 	if request.Tabs, err = b.addressesOf(ctx, tabs); err != nil {
 		return nil, err
 	}
-	err = b.askAddon(ctx, "tabGroups", map[string]any{"arrange": request}, &places)
+	err = b.runAddon(ctx, "tabGroups", map[string]any{"arrange": request}, &places)
 	return places, err
 }
 

@@ -82,8 +82,6 @@ type Browser struct {
 	noInspector error // set once, as the browser is set up
 	logs        logSubscription
 
-	missingCookies string // set by Launch
-
 	// These guard no data. Each lets one caller at a time through a series of commands, and is taken before mu.
 	sessionChange sync.Mutex // keeps two callers from each making a session
 	addonUse      sync.Mutex // there is one add-on at a time
@@ -108,11 +106,12 @@ type Browser struct {
 // Launch starts Firefox with one blank tab. ctx bounds the start only; call [Browser.Close] when done.
 func Launch(ctx context.Context, o Options) (*Browser, error) {
 	o = o.forNewBrowser()
-	carried := readSessionCookies(o.Firefox)
+	carried, missing := readSessionCookies(o.Firefox)
 	session, err := firefox.Launch(ctx, o.Firefox)
 	if err != nil {
 		return nil, err
 	}
+	session.Info.MissingCookies = missing
 	b, err := Connect(ctx, session, o)
 	if err != nil {
 		return nil, err

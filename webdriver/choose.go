@@ -27,18 +27,12 @@ func (f *filling) expectChoice(choice string) {
 	if choice != f.value {
 		f.shown = choice
 	}
-	f.check = func(ctx context.Context) error {
-		_, err := f.Call(ctx, chosenFunc, nil, choice)
-		return err
-	}
+	f.check = func(ctx context.Context) error { return f.apply(ctx, chosenFunc, nil, choice) }
 }
 
 func (f *filling) selectNative(ctx context.Context) error {
 	var indexes []int
-	err := f.retry(ctx, func(int) error {
-		_, err := f.Call(ctx, planChoiceFunc, &indexes, f.value)
-		return err
-	})
+	err := f.retry(ctx, func(int) error { return f.apply(ctx, planChoiceFunc, &indexes, f.value) })
 	if err != nil {
 		return err
 	}
@@ -183,8 +177,8 @@ func (f *filling) search(ctx context.Context) (offer, error) {
 	if err := f.openList(ctx); err != nil {
 		return offer{}, err
 	}
-	var searchBox string
-	if _, err := f.Call(ctx, searchBoxOfFunc, &searchBox); err != nil {
+	searchBox, err := read[string](ctx, f.Element, searchBoxOfFunc)
+	if err != nil {
 		return offer{}, err
 	}
 	if searchBox != "" {

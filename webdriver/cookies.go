@@ -7,6 +7,9 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"mcp-server-webdriver/internal/web"
 	"mcp-server-webdriver/webdriver/bidi"
@@ -117,4 +120,18 @@ func (c Cookie) sameSiteToSet() string {
 
 func refusedCookie() *Error {
 	return failure(ErrInvalid, "Firefox refused the cookie. Check its domain, its size and whether it must be secure")
+}
+
+// Firefox gives and takes a cookie's name with one character for each byte.
+func nameForFirefox(name string) string {
+	characters, _ := charmap.ISO8859_1.NewDecoder().String(name) // every byte is a character
+	return characters
+}
+
+// nameFromFirefox undoes nameForFirefox, and leaves any other name as it is.
+func nameFromFirefox(characters string) string {
+	if name, err := charmap.ISO8859_1.NewEncoder().String(characters); err == nil && utf8.ValidString(name) {
+		return name
+	}
+	return characters
 }

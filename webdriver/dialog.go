@@ -12,9 +12,11 @@ import (
 
 // Dialog is an alert, confirm, prompt or beforeunload dialog.
 type Dialog struct {
-	Type                 string
-	Message              string
-	context, defaultText string
+	Type    string
+	Message string
+	// Frame has opened the dialog. It may be in the tab's pop-up or its opener.
+	Frame       *Frame
+	defaultText string
 }
 
 func (d Dialog) String() string {
@@ -51,7 +53,7 @@ func (t *Tab) answerDialog(ctx context.Context, accept bool, text *string) (Outc
 	if dialog == nil {
 		return Outcome{}, none
 	}
-	params := bidi.HandleUserPromptParams{Context: dialog.context, Accept: accept, UserText: cmp.Or(text, &dialog.defaultText)}
+	params := bidi.HandleUserPromptParams{Context: dialog.Frame.id, Accept: accept, UserText: cmp.Or(text, &dialog.defaultText)}
 	if text != nil && dialog.Type != "prompt" {
 		return Outcome{}, failure(ErrInvalid, "Only a prompt takes text. Answer this dialog without it").showing(dialog.String())
 	}
@@ -85,7 +87,7 @@ func (b *Browser) forgetDialog(dialog *Dialog) {
 
 // endDialog is also for a frame that has gone, whose dialog Firefox says no more of.
 func (f *Frame) endDialog() {
-	if dialog := f.tab.dialog; dialog != nil && dialog.context == f.id {
+	if dialog := f.tab.dialog; dialog != nil && dialog.Frame == f {
 		f.browser().forgetDialog(dialog)
 	}
 }
@@ -103,7 +105,7 @@ func (f *Frame) trackDialog(method string, prompt *bidi.UserPrompt) {
 		f.endDialog()
 		return
 	}
-	dialog := &Dialog{Type: prompt.Type, Message: prompt.Message, context: prompt.Context, defaultText: prompt.DefaultValue}
+	dialog := &Dialog{Type: prompt.Type, Message: prompt.Message, Frame: f, defaultText: prompt.DefaultValue}
 	if !t.dismissDialogs {
 		t.holdFor(dialog)
 		// A script can open a dialog in its pop-up or its opener, and then waits for it all the same.
@@ -120,10 +122,14 @@ func (f *Frame) trackDialog(method string, prompt *bidi.UserPrompt) {
 	}
 	go func() {
 		// It fails only if the dialog is gone already.
-		_ = bidi.HandleUserPrompt.Do(t.life, t.owner, bidi.HandleUserPromptParams{Context: dialog.context, Accept: leave})
+		_ = bidi.HandleUserPrompt.Do(t.life, t.owner, bidi.HandleUserPromptParams{Context: dialog.Frame.id, Accept: leave})
 	}()
 }
 
+// dialogError is nil if no dialog is open.
 func (t *Tab) dialogError() error {
+	if t.dialog == nil {
+		return nil
+	}
 	return failure(ErrDialogOpen, "A dialog is open in tab %s. Accept or dismiss it first", t.name).showing(t.dialog.String())
 }

@@ -76,14 +76,18 @@ func (t *Tab) SetUserAgent(ctx context.Context, userAgent string) error {
 	return t.Emulate(ctx, Emulation{UserAgent: cmp.Or(userAgent, NoEmulation)})
 }
 
+// texts lists every field but Offline.
+func (e *Emulation) texts() []*string {
+	return []*string{&e.Device, &e.UserAgent, &e.Locale, &e.Timezone, &e.Geolocation, &e.ColorScheme, &e.ReducedMotion, &e.Media, &e.Network, &e.Permissions, &e.Time}
+}
+
 // Only makes a change that also undoes whatever e does not set. Emulation{}.Only() undoes all.
 func (e Emulation) Only() Emulation {
-	return Emulation{
-		Device: cmp.Or(e.Device, NoEmulation), UserAgent: cmp.Or(e.UserAgent, NoEmulation), Locale: cmp.Or(e.Locale, NoEmulation),
-		Timezone: cmp.Or(e.Timezone, NoEmulation), Geolocation: cmp.Or(e.Geolocation, NoEmulation), Offline: cmp.Or(e.Offline, new(false)),
-		ColorScheme: cmp.Or(e.ColorScheme, NoEmulation), ReducedMotion: cmp.Or(e.ReducedMotion, NoEmulation), Media: cmp.Or(e.Media, NoEmulation),
-		Network: cmp.Or(e.Network, NoEmulation), Permissions: cmp.Or(e.Permissions, NoEmulation), Time: cmp.Or(e.Time, NoEmulation),
+	for _, text := range e.texts() {
+		*text = cmp.Or(*text, NoEmulation)
 	}
+	e.Offline = cmp.Or(e.Offline, new(false))
+	return e
 }
 
 // Emulate applies the fields that are set, and leaves the rest as they were. It
@@ -152,19 +156,14 @@ func (t *Tab) applyEmulation(ctx context.Context, change, after Emulation, devic
 }
 
 func (e Emulation) with(change Emulation) Emulation {
-	merge := func(old, given string) string {
-		if strings.EqualFold(given, NoEmulation) {
-			return ""
+	given := change.texts()
+	for i, text := range e.texts() {
+		if *text = cmp.Or(*given[i], *text); strings.EqualFold(*text, NoEmulation) {
+			*text = ""
 		}
-		return cmp.Or(given, old)
 	}
-	return Emulation{
-		Device: merge(e.Device, change.Device), UserAgent: merge(e.UserAgent, change.UserAgent),
-		Locale: strings.ReplaceAll(merge(e.Locale, change.Locale), "_", "-"), Timezone: merge(e.Timezone, change.Timezone),
-		Geolocation: merge(e.Geolocation, change.Geolocation), Offline: cmp.Or(change.Offline, e.Offline),
-		ColorScheme: merge(e.ColorScheme, change.ColorScheme), ReducedMotion: merge(e.ReducedMotion, change.ReducedMotion), Media: merge(e.Media, change.Media),
-		Network: merge(e.Network, change.Network), Permissions: merge(e.Permissions, change.Permissions), Time: merge(e.Time, change.Time),
-	}
+	e.Locale, e.Offline = strings.ReplaceAll(e.Locale, "_", "-"), cmp.Or(change.Offline, e.Offline)
+	return e
 }
 
 // parse also keeps the user agent and the locale, which go into headers, to one plain line.
@@ -281,7 +280,7 @@ func (t *Tab) followWithPosition(address string) {
 }
 
 func (t *Tab) allowLocating(ctx context.Context, address string) error {
-	origin := web.Origin(web.Address(address))
+	origin := web.OriginOf(address)
 	if origin == "" {
 		return nil
 	}

@@ -166,10 +166,7 @@ func unlessGone(err error) error {
 func (f *filling) verify(ctx context.Context) error { return unlessGone(f.check(ctx)) }
 
 func (f *filling) readBack(checked *bool) func(context.Context) error {
-	return func(ctx context.Context) error {
-		_, err := f.Call(ctx, readBackFunc, &f.shown, checked)
-		return err
-	}
+	return func(ctx context.Context) error { return f.apply(ctx, readBackFunc, &f.shown, checked) }
 }
 
 // apply calls a page function on the field.
@@ -196,10 +193,7 @@ func (f *filling) enter(ctx context.Context, text string) error {
 	}
 	b := f.in.browser()
 	id := ask(b, b.sequence.Next)
-	err := f.retry(ctx, func(int) error {
-		_, err := f.Call(ctx, selectContentsFunc, nil, f.mode == appending, id, keys)
-		return err
-	})
+	err := f.retry(ctx, func(int) error { return f.apply(ctx, selectContentsFunc, nil, f.mode == appending, id, keys) })
 	if err != nil {
 		if ctx.Err() != nil {
 			go f.in.tellTyping(endTypingFunc, id)

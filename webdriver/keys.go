@@ -1,9 +1,9 @@
 package webdriver
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,7 +19,6 @@ const (
 	keyLeft   = "\ue012"
 	keyRight  = "\ue014"
 	keyShift  = "\ue008"
-	keyF1     = '\ue031'
 )
 
 var modifiers = map[string]string{
@@ -33,6 +32,8 @@ var namedKeys = map[string]string{
 	"pageup": "\ue00e", "pagedown": "\ue00f",
 	"arrowup": "\ue013", "arrowdown": "\ue015", "arrowleft": keyLeft, "arrowright": keyRight,
 	"up": "\ue013", "down": "\ue015", "left": keyLeft, "right": keyRight,
+	"f1": "\ue031", "f2": "\ue032", "f3": "\ue033", "f4": "\ue034", "f5": "\ue035", "f6": "\ue036",
+	"f7": "\ue037", "f8": "\ue038", "f9": "\ue039", "f10": "\ue03a", "f11": "\ue03b", "f12": "\ue03c",
 }
 
 const validKeys = "enter return tab escape esc space backspace delete insert home end pageup pagedown " +
@@ -96,9 +97,9 @@ func parseChord(chord string) ([]string, error) {
 		}
 	}
 	name := strings.TrimSpace(chord[split+1:])
-	key, known := keyNamed(strings.ToLower(name))
+	key := cmp.Or(modifiers[strings.ToLower(name)], namedKeys[strings.ToLower(name)])
 	switch {
-	case known:
+	case key != "":
 	case !isOneKey(name):
 		return nil, failure(ErrInvalid, "Unknown key %q. The keys are %s", name, validKeys)
 	case slices.Contains(held, keyShift):
@@ -109,19 +110,6 @@ func parseChord(chord string) ([]string, error) {
 		key = name
 	}
 	return append(held, key), nil
-}
-
-func keyNamed(name string) (string, bool) {
-	for n := range 12 {
-		if name == fmt.Sprintf("f%d", n+1) {
-			return string(keyF1 + rune(n)), true
-		}
-	}
-	if key, ok := modifiers[name]; ok {
-		return key, true
-	}
-	key, ok := namedKeys[name]
-	return key, ok
 }
 
 func isOneKey(text string) bool {

@@ -1,7 +1,7 @@
 package webdriver
 
 import (
-	"strings"
+	"regexp"
 
 	"mcp-server-webdriver/webdriver/internal/loading"
 )
@@ -29,14 +29,7 @@ var networkErrors = map[string]string{
 // IsCancellation reports whether Firefox's name for a network error means that the request was called off.
 func IsCancellation(errorText string) bool { return loading.IsCancellation(errorText) }
 
-func isTLSError(errorText string) bool {
-	for _, part := range []string{"SEC_ERROR", "SSL_ERROR", "PKIX", "MODULE_SECURITY"} {
-		if strings.Contains(errorText, part) {
-			return true
-		}
-	}
-	return false
-}
+var tlsError = regexp.MustCompile(`SEC_ERROR|SSL_ERROR|PKIX|MODULE_SECURITY`)
 
 // ExplainFailure says in words why the request for url ended with Firefox's errorText.
 func (b *Browser) ExplainFailure(url, errorText string) string {
@@ -46,7 +39,7 @@ func (b *Browser) ExplainFailure(url, errorText string) string {
 	if words, known := networkErrors[errorText]; known {
 		return words + " (" + errorText + ")"
 	}
-	if isTLSError(errorText) {
+	if tlsError.MatchString(errorText) {
 		return "TLS failed (" + errorText + ")"
 	}
 	return errorText

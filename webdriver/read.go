@@ -15,6 +15,9 @@ type Location struct {
 // Location asks the page for its URL and title.
 func (f *Frame) Location(ctx context.Context) (at Location, err error) {
 	err = f.Call(ctx, locationFunc, &at)
+	if err == nil && f.parent == nil {
+		f.browser().locked(func() { f.tab.title = at.Title })
+	}
 	return at, err
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/segmentio/encoding/json"
 
 	"mcp-server-webdriver/internal/provenance"
+	"mcp-server-webdriver/internal/web"
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
@@ -183,7 +184,7 @@ func (f *Frame) invoke(ctx context.Context, fn Func, args []any, mayDefer bool) 
 		a.head.Failure.Evidence = numbering.writeRefs(a.head.Failure.Evidence)
 	}
 	if witness := provenance.Of[provenance.Witness](ctx); witness != nil {
-		witness(OriginOf(a.head.Origin), a.value)
+		witness(web.OriginOf(a.head.Origin), a.value)
 	}
 	for _, password := range a.head.Passwords {
 		b.options.OnPassword(password)

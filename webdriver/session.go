@@ -27,13 +27,9 @@ func (b *Browser) userContextOf(ctx context.Context, session string) (string, er
 	if len(b.sessions) >= MaxSessions {
 		return "", failure(ErrInvalid, "There are already %d sessions, which is the limit. Close one first", MaxSessions)
 	}
-	create := b.session.CreateUserContext
-	if b.can.keepChanges && b.can.configureAllTabs {
-		create = b.session.CreateListedUserContext
-	}
 	ctx, cancel := context.WithTimeout(ctx, loading.CommandTimeout)
 	defer cancel()
-	userContext, err := create(ctx)
+	userContext, err := b.session.CreateUserContext(ctx, b.can.keepChanges && b.can.configureAllTabs)
 	if err != nil {
 		return "", err
 	}

@@ -2,16 +2,10 @@ package webdriver
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"slices"
 	"strings"
 )
-
-//go:embed page/dist/shortcut.js
-var shortcutSource string
-
-var shortcutScript = NewScript("shortcut", shortcutSource)
 
 // WebDriver's keys reach the page alone, so what the browser's window would do with one is done here, or told.
 

@@ -127,6 +127,6 @@ func (s *storageTab) closeTab() {
 func (s *storageTab) close() {
 	s.closeTab()
 	if b := s.home.owner; len(s.pages) > 0 && b.can.keepChanges {
-		_ = b.removeFromHistory(b.life, s.pages)
+		_ = b.askAddon(b.life, "history", map[string]any{"forget": s.pages}, nil)
 	}
 }

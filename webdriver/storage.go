@@ -19,7 +19,7 @@ func (f *Frame) Storage(ctx context.Context, area StorageArea) (entries map[stri
 
 // SetStorage writes one entry.
 func (f *Frame) SetStorage(ctx context.Context, area StorageArea, key, value string) error {
-	return f.Call(ctx, writeStorageFunc, nil, area, key, value)
+	return f.Call(ctx, writeStorageFunc, nil, area, []StateItem{{key, value}})
 }
 
 // ClearStorage removes one entry, or all if key is "".

@@ -3,6 +3,8 @@ package webdriver
 import (
 	"context"
 	"time"
+
+	"mcp-server-webdriver/webdriver/internal/loading"
 )
 
 // await blocks until ready, which runs under the lock after every event, gives
@@ -48,7 +50,7 @@ func poll(ctx context.Context, timeout time.Duration, holds func() (bool, error)
 		if held, err = holds(); held || err != nil || time.Now().After(giveUp) {
 			break
 		}
-		err = pause(ctx, min(backoff(attempt), time.Until(giveUp)))
+		err = pause(ctx, min(backoff(attempt), loading.MaxPollInterval, time.Until(giveUp)))
 	}
 	return held, err
 }

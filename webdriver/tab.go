@@ -170,20 +170,21 @@ func (t *Tab) LastUsed() time.Time { return guarded(t.owner, &t.loading.LastUsed
 // Documents counts the documents that the tab has shown.
 func (t *Tab) Documents() int { return guarded(t.owner, &t.loading.Documents) }
 
-// Glance gives the tab's URL and title without waiting long for its page. If
-// that does not answer, they are the last ones known.
-func (t *Tab) Glance(ctx context.Context) (at Location, answered bool) {
-	ctx, cancel := context.WithTimeout(ctx, loading.TitleTimeout)
-	defer cancel()
-	at, err := t.Location(ctx)
-	t.owner.locked(func() {
-		if err == nil {
-			t.title = at.Title
-		} else {
-			at = Location{URL: t.loading.URL, Title: t.title}
-		}
-	})
-	return at, !errors.Is(err, context.DeadlineExceeded)
+// TabInfo is what is known of a tab without asking its page.
+type TabInfo struct {
+	// Location has the last title that the page gave. [Frame.Location] asks it again.
+	Location
+	// Documents counts the documents that the tab has shown.
+	Documents int
+	// LastUsed is the time of its last action, or zero.
+	LastUsed time.Time
+}
+
+// Info describes the tab at once, even if it is stuck.
+func (t *Tab) Info() TabInfo {
+	t.owner.mu.Lock()
+	defer t.owner.mu.Unlock()
+	return TabInfo{Location{t.loading.URL, t.title}, t.loading.Documents, t.loading.LastUsed}
 }
 
 // Close closes the tab at once, even if it is stuck or has a dialog open. Closing

@@ -1,6 +1,7 @@
 package webdriver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,33 +75,19 @@ func Idle() Condition {
 // Wait waits until the condition holds, across navigations. After timeout it fails with [ErrTimeout].
 func (e *Element) Wait(ctx context.Context, condition Condition, timeout time.Duration) error {
 	t := e.frame.tab
-	deadline := time.Now().Add(timeout)
-	for attempt := 0; ; attempt++ {
-		ok, instead, err := condition.holds(ctx, e)
-		if ok && err == nil {
-			return nil
+	var instead string
+	held, err := poll(ctx, timeout, func() (ok bool, err error) {
+		if ok, instead, err = condition.holds(ctx, e); ok && err == nil {
+			return true, nil
 		}
 		if e.mayPass(err) {
 			instead, err = "", nil
 		}
-		t.owner.locked(func() {
-			if err == nil && t.dialog != nil {
-				err = t.dialogError() // the page stands still meanwhile
-			}
-		})
-		if err != nil {
-			return err
-		}
-		if time.Now().After(deadline) {
-			return e.timedOut(condition, timeout, instead)
-		}
-		if err := pause(ctx, min(backoff(attempt), loading.MaxPollInterval)); err != nil {
-			return err
-		}
+		return false, cmp.Or(err, ask(t.owner, t.dialogError)) // a dialog halts the page
+	})
+	if held || err != nil {
+		return err
 	}
-}
-
-func (e *Element) timedOut(condition Condition, timeout time.Duration, instead string) error {
 	subject := e.calledBy
 	if e.whole {
 		subject = "the page"

@@ -178,12 +178,22 @@ func CheckMayRead(ctx context.Context, tab *webdriver.Tab) error {
 	return reply.Problemf("Refused: tab %s is the person's own, and shows a page that the URL policy does not allow, such as a file: or about: page. Use another tab", tab.Name())
 }
 
-// Glance is [webdriver.Tab.Glance], but gives only the scheme of a page that may not be read.
+// glanceTimeout keeps one stuck tab from holding up a list of tabs.
+const glanceTimeout = 500 * time.Millisecond
+
+// Glance gives a tab's URL and title without waiting long for its page, or else the last ones known.
+// Of a page that may not be read it gives only the scheme.
 func Glance(ctx context.Context, tab *webdriver.Tab) (at webdriver.Location, answered bool) {
 	if CheckMayRead(ctx, tab) != nil {
 		return Withheld(tab.URL()), true
 	}
-	return tab.Glance(ctx)
+	ctx, cancel := context.WithTimeout(ctx, glanceTimeout)
+	defer cancel()
+	at, err := tab.Location(ctx)
+	if err != nil {
+		at = tab.Info().Location
+	}
+	return at, !errors.Is(err, context.DeadlineExceeded)
 }
 
 // Withheld stands for a page that may not be read.

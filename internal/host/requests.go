@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"mcp-server-webdriver/internal/policy"
-	"mcp-server-webdriver/webdriver"
+	"mcp-server-webdriver/internal/web"
 )
 
 const redirectRule = "a redirect would take a masked secret to another origin. The first request was sent"
@@ -27,7 +27,7 @@ func (h *Host) Lend(origin string, secrets []string) (end func()) {
 }
 
 func (l *loan) straysTo(address string) bool {
-	return webdriver.OriginOf(address) != l.origin &&
+	return web.OriginOf(address) != l.origin &&
 		slices.ContainsFunc(l.secrets, func(secret string) bool { return strings.Contains(unescaped(address), unescaped(secret)) })
 }
 
@@ -55,7 +55,7 @@ func (p browserPolicy) CheckURL(ctx context.Context, address string) error {
 	}
 	for l := range p.host.loans.Range {
 		if l.(*loan).straysTo(address) {
-			return &policy.Refusal{Subject: webdriver.OriginOf(address), Rule: redirectRule}
+			return &policy.Refusal{Subject: web.OriginOf(address), Rule: redirectRule}
 		}
 	}
 	return p.Policy.CheckURL(ctx, address)
@@ -71,7 +71,7 @@ type policed struct {
 }
 
 func (p policed) RoundTrip(request *http.Request) (*http.Response, error) {
-	if to := webdriver.OriginOf(request.URL.String()); p.bodyOrigin != "" && to != p.bodyOrigin && request.ContentLength != 0 {
+	if to := web.OriginOf(request.URL.String()); p.bodyOrigin != "" && to != p.bodyOrigin && request.ContentLength != 0 {
 		_ = request.Body.Close()
 		return nil, &policy.Refusal{Subject: to, Rule: redirectRule}
 	}

@@ -1,7 +1,6 @@
 package toolkit
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +13,7 @@ import (
 	"mcp-server-webdriver/internal/mask"
 	"mcp-server-webdriver/internal/provenance"
 	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/web"
 	"mcp-server-webdriver/webdriver"
 )
 
@@ -50,7 +50,7 @@ func (c *Call) Verbatim() *mask.Masker {
 
 // VerbatimFrom masks a text that went to an address, or came from it.
 func (c *Call) VerbatimFrom(address string) *mask.Masker {
-	origin := webdriver.OriginOf(address)
+	origin := web.OriginOf(address)
 	return c.Masker.WithHandles(&c.handles, mask.Verbatim, func(string) string { return origin })
 }
 
@@ -156,15 +156,18 @@ func (c *Call) originOf(ctx context.Context, to destination, beside map[string]a
 			return "", &mask.Refusal{Reason: "a URL's fragment follows redirects to any origin, so no mask can be in it. Leave it out"}
 		}
 		if address, err := webdriver.ResolveURL(text("url"), ""); err == nil || c.Frame == nil {
-			return webdriver.OriginOf(address), err
+			return web.OriginOf(address), err
 		}
 		if c.Frame != c.Tab.Frame {
 			return "", &mask.Refusal{Reason: "within a frame, a mask needs a whole URL. Give one"}
 		}
 		address, err := webdriver.ResolveURL(text("url"), c.Tab.URL())
-		return webdriver.OriginOf(address), err
+		return web.OriginOf(address), err
 	case toDialog:
-		return cmp.Or(c.Tab.DialogFrame(), c.Frame).Origin(ctx)
+		if dialog := c.Tab.Dialog(); dialog != nil {
+			return dialog.Frame.Origin(ctx)
+		}
+		return c.Frame.Origin(ctx)
 	case toAnyone:
 		return "", &mask.Refusal{Reason: "it has a mask, and pages of any origin could read it. Give the real value, or a made-up one"}
 	}

@@ -25,6 +25,9 @@ func Host(u *url.URL) string {
 	return host
 }
 
+// OriginOf is [Origin] for one of Firefox's URLs.
+func OriginOf(address string) string { return Origin(Address(address)) }
+
 // Origin spells the origin of an http or https URL as Firefox does. It is "" for any other.
 func Origin(u *url.URL) string {
 	usualPort, isWeb := map[string]string{"http": "80", "https": "443"}[u.Scheme]

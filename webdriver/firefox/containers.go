@@ -37,19 +37,14 @@ func containersOf(profile string) []container {
 	return slices.DeleteFunc(list.Identities, func(c container) bool { return !c.Public })
 }
 
-// CreateUserContext makes a user context.
-func (s *Session) CreateUserContext(ctx context.Context) (id string, err error) {
-	created, err := bidi.CreateUserContext.Call(ctx, s.Conn, bidi.Empty{})
-	return created.UserContext, err
-}
-
-// CreateListedUserContext makes a user context in a profile that is used in place, and waits until
-// the profile lists it, so that the next [Launch] can remove it after a kill. Its cookies would
+// CreateUserContext makes a user context. In a profile that is used in place, it must wait until the
+// profile lists it, so that the next [Launch] can remove it after a kill. Its cookies would
 // otherwise stay for good, and the user's next container would inherit them.
-func (s *Session) CreateListedUserContext(ctx context.Context) (id string, err error) {
+func (s *Session) CreateUserContext(ctx context.Context, untilListed bool) (id string, err error) {
 	before := containersOf(s.Info.ProfileDir)
-	if id, err = s.CreateUserContext(ctx); err != nil {
-		return "", err
+	created, err := bidi.CreateUserContext.Call(ctx, s.Conn, bidi.Empty{})
+	if id = created.UserContext; err != nil || !untilListed {
+		return id, err
 	}
 	saving, cancel := context.WithTimeout(ctx, containerSaveTimeout)
 	defer cancel()
@@ -73,7 +68,7 @@ func (s *Session) removeLeftContainers(ctx context.Context, atStart []container)
 		return nil
 	}
 	// A new container makes Firefox write its list, with whatever an add-on has changed since the start.
-	probe, err := s.CreateListedUserContext(ctx)
+	probe, err := s.CreateUserContext(ctx, true)
 	if err != nil {
 		return err
 	}

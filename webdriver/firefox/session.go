@@ -75,6 +75,8 @@ type Info struct {
 	ProfileDir string
 	// ProfileCopied says why a copy of the user's profile is in use, if one is.
 	ProfileCopied string
+	// MissingCookies says which of that profile's session cookies a browser could not carry over, and why.
+	MissingCookies string
 	// ControlPorts are the ports through which the browser can be driven.
 	ControlPorts []int
 }

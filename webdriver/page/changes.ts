@@ -11,9 +11,9 @@ import { animatedTo, isBlank } from "./visibility";
 const USUAL_TIMING_BUFFER = 250;
 const MAX_RECORDS = 200;
 const FRAME_MS = 16;
-const PATIENCE_FOR_ANSWER_MS = 100;
-const PATIENCE_FOR_FADE_MS = 150;
-const PATIENCE_FOR_MOTION_MS = 600;
+const ANSWER_TIMEOUT_MS = 100;
+const FADE_TIMEOUT_MS = 150;
+const MOTION_TIMEOUT_MS = 600;
 
 interface Watch {
   action: number;
@@ -156,11 +156,11 @@ function isAboutToShow(watch: Watch, lines: string[], transparent: Set<Element>,
   const isFixed = (element: Element) => getComputedStyle(element).position === "fixed";
   const isOverPage = (element: Element) => isFixed(element) || (getComputedStyle(element).position === "absolute" && (element as HTMLElement).offsetParent === document.body);
   const isNewMessage = (element: Element) => !watch.transparent.has(element) && squash(element.textContent) && ancestry(element).some(isOverPage);
-  if (waited < PATIENCE_FOR_FADE_MS && [...transparent].some(isNewMessage)) return true;
+  if (waited < FADE_TIMEOUT_MS && [...transparent].some(isNewMessage)) return true;
   const isAnswer = request && request.startTime > watch.began && /^(fetch|xmlhttprequest)$/.test(request.initiatorType);
-  const isFresh = isAnswer && performance.now() - request.responseEnd < PATIENCE_FOR_ANSWER_MS;
+  const isFresh = isAnswer && performance.now() - request.responseEnd < ANSWER_TIMEOUT_MS;
   const arriving = animatedTo(document, (last) => last.opacity !== "0" && ("opacity" in last || "transform" in last));
-  return waited < PATIENCE_FOR_MOTION_MS && (isFresh || arriving.some(isFixed)) && !missingFrom(watch.before, lines).length;
+  return waited < MOTION_TIMEOUT_MS && (isFresh || arriving.some(isFixed)) && !missingFrom(watch.before, lines).length;
 }
 
 /** Tells history entries of this document apart, and watches for what moving between them changes. */

@@ -20,11 +20,7 @@ export function readStorage(area: Area): Record<string, string> {
   });
 }
 
-export function writeStorage(area: Area, key: string, value: string): void {
-  using(area, (storage) => storage.setItem(key, value));
-}
-
-export function writeAllStorage(area: Area, items: { name: string; value: string }[]): void {
+export function writeStorage(area: Area, items: { name: string; value: string }[]): void {
   using(area, (storage) => items.forEach(({ name, value }) => storage.setItem(name, value)));
 }
 

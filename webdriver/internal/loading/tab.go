@@ -56,7 +56,8 @@ type Frame struct {
 
 // NewTab begins to follow a tab.
 func NewTab(sequence *Sequence, id, url string) *Tab {
-	t := &Tab{sequence: sequence, opened: sequence.Next()}
+	t := &Tab{sequence: sequence, opened: sequence.Next(), traffic: traffic{inFlight: map[string]request{}}}
+	t.traffic.forgetHabits()
 	t.Frame = &Frame{URL: url, tab: t, id: id}
 	t.frames = map[*Frame]bool{t.Frame: true}
 	return t

@@ -44,7 +44,6 @@ const (
 	StuckSuspicion = time.Second            // a command that takes longer has its page probed
 	StuckProof     = 4 * time.Second        // a page that leaves the probe unanswered for this long is stuck
 	FrontTimeout   = 500 * time.Millisecond // Firefox waits for the tab that is leaving the front, which may be stuck
-	TitleTimeout   = 500 * time.Millisecond // one stuck tab must not hold up a list of tabs
 	WatchTimeout   = time.Second            // to subscribe, Firefox waits for the page, which may be stuck
 	ResizeTimeout  = time.Second            // a resize that Firefox leaves unanswered is tried again
 	RemovalTimeout = 5 * time.Second        // the browser must close even if its sessions cannot be removed

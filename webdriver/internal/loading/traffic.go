@@ -79,7 +79,7 @@ func (t *traffic) begin(event *bidi.NetworkEvent, now uint64, acting bool) {
 	if data.Headers.Get("Sec-WebSocket-Version") != "" || isStream(data.Headers.Get("Accept")) {
 		return
 	}
-	if t.inFlight == nil || len(t.unprompted)+len(t.prompted) > maxHabits {
+	if len(t.unprompted)+len(t.prompted) > maxHabits {
 		t.forgetHabits()
 	}
 	// Polls differ in their query, if only by a timestamp. Calls to one RPC endpoint differ in size.
@@ -103,9 +103,6 @@ func isStream(mimeType string) bool {
 }
 
 func (t *traffic) forgetHabits() {
-	if t.inFlight == nil {
-		t.inFlight = map[string]request{}
-	}
 	t.unprompted, t.prompted = map[string]int{}, map[string]int{}
 }
 

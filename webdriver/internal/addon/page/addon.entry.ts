@@ -71,6 +71,10 @@ async function listUnloaded(mailbox: Tab) {
   return Promise.all(tabs.map(async (tab) => ({ id: tab.id, url: tab.url, title: tab.title, lastUsed: new Date(tab.lastAccessed), ...(await placeOf(tab, mailbox)) })));
 }
 
+function visitOf(item: browser.history.HistoryItem) {
+  return { url: item.url, title: item.title, last_visit: new Date(item.lastVisitTime ?? 0), visits: item.visitCount };
+}
+
 interface Request {
   mailbox: string;
   arrange?: Arrangement;
@@ -91,7 +95,7 @@ export async function answer(request: Request) {
   let reply: object;
   try {
     if (request.arrange) reply = { result: await arrange(request.arrange, mailbox) };
-    else if (request.history) reply = { result: await browser.history.search(request.history) };
+    else if (request.history) reply = { result: (await browser.history.search(request.history)).map(visitOf) };
     else if (request.forget) reply = { result: await Promise.all(request.forget.map((url) => browser.history.deleteUrl({ url }))) };
     else reply = { result: await listUnloaded(mailbox) };
   } catch (error) {

@@ -1,31 +1,46 @@
 package webdriver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"mcp-server-webdriver/internal/web"
-
-	"golang.org/x/text/encoding/charmap"
+	"mcp-server-webdriver/webdriver/bidi"
 )
 
-// Firefox gives and takes a cookie's name with one character for each byte.
-func nameForFirefox(name string) string {
-	characters, _ := charmap.ISO8859_1.NewDecoder().String(name) // every byte is a character
-	return characters
+// cookieHeader lists the cookies for a URL, those of longer paths first.
+func cookieHeader(cookies []Cookie, target *url.URL) string {
+	slices.SortStableFunc(cookies, func(a, b Cookie) int { return cmp.Compare(len(b.Path), len(a.Path)) })
+	var pairs []string
+	for _, c := range cookies {
+		if web.Cookie(c).WhyNotFor(target) == "" && !c.hasExpired() {
+			pairs = append(pairs, strings.TrimPrefix(c.Name+"="+c.Value, "="))
+		}
+	}
+	return strings.Join(pairs, "; ")
 }
 
-// nameFromFirefox undoes nameForFirefox, and leaves any other name as it is.
-func nameFromFirefox(characters string) string {
-	if name, err := charmap.ISO8859_1.NewEncoder().String(characters); err == nil && utf8.ValidString(name) {
-		return name
+// receiveCookie obeys a Set-Cookie header. Like a browser, it ignores an invalid one.
+func (t *Tab) receiveCookie(ctx context.Context, from *url.URL, line string) error {
+	set, rejected := web.ParseSetCookie(from, line, time.Now())
+	c := Cookie(set)
+	if rejected != "" {
+		return nil
 	}
-	return characters
+	if c.hasExpired() {
+		return bidi.DeleteCookies.Do(ctx, t.owner, bidi.CookiesParams{Filter: c.filter(), Partition: t.cookieJar()})
+	}
+	if err := t.SetCookie(ctx, c); !errors.Is(err, ErrInvalid) {
+		return err
+	}
+	return nil
 }
 
 // needsHeader reports whether storage.setCookie would spoil the cookie: it encodes a value as UTF-8 twice.
