@@ -158,7 +158,7 @@ func TestPositioningThatSomethingDefeats(t *testing.T) {
 		<div class=tall><main style="height: 100%">Long</main></div>`)
 	for selector, cause := range map[string]string{
 		"#trapped": ".shell", "#alone": "no taller than it", "aside": "stretched", "nav": "without top",
-		"b": "not to the viewport", "article": "section has height: auto",
+		"b": "not to the viewport", "article": "percent does nothing: its ancestor section",
 	} {
 		s.ok("devtools_explain", args{"selector": selector}).has(cause)
 	}

@@ -129,6 +129,9 @@ var _ = define(toolkit.Spec{
 	Details:     "With no arguments it goes to the top. Where the page itself does not scroll, its main pane does.",
 }, func(ctx context.Context, c *toolkit.Call, in scrollArgs) error {
 	at, outcome, err := c.Element(in.Selector).Scroll(ctx, webdriver.Point{X: float64(in.X), Y: float64(in.Y)}, in.By)
+	if at.Locked {
+		c.OwnNote("A person could not scroll this page: devtools_explain on body names the rule.")
+	}
 	return reportAction(ctx, c, outcome, err, "Scrolled to x=%d y=%d of %d.", at.X, at.Y, at.MaxY)
 }).LoggedAs(func(_ *toolkit.Call, d *testgen.Draft, in scrollArgs) {
 	code := map[bool]string{true: "ScrollBy(%s, %g, %g)", false: "Scroll(%s, %g, %g)"}[in.By]
