@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"mcp-server-webdriver/webdriver"
+	"mcp-server-webdriver/internal/web"
 )
 
 // stoppedByFirefox explains the errors of requests that the network did not lose. A message with the details usually follows.
@@ -21,7 +21,7 @@ func (e *exchange) wentWrong() bool {
 	return e.status() >= http.StatusBadRequest || e.wasLost() || e.wasVetoed() || e.blocked != "" || e.hasWrongType()
 }
 
-func (e *exchange) wasLost() bool { return e.errorText != "" && !webdriver.IsCancellation(e.errorText) }
+func (e *exchange) wasLost() bool { return e.errorText != "" && !web.IsCancellation(e.errorText) }
 
 // wasVetoed tells a request that was stopped from outside the page from one that the page called off,
 // which ends with NS_BINDING_ABORTED. Blocked images and frames, mostly advertisements, break nothing.

@@ -46,11 +46,7 @@ func (f *Frame) address() *url.URL { return web.Address(f.URL()) }
 func (f *Frame) Removed() bool { return guarded(f.browser(), &f.removed) }
 
 // Frames lists this frame and all frames inside it.
-func (f *Frame) Frames() []*Frame {
-	f.browser().mu.Lock()
-	defer f.browser().mu.Unlock()
-	return f.subtree()
-}
+func (f *Frame) Frames() []*Frame { return ask(f.browser(), f.subtree) }
 
 func (f *Frame) browser() *Browser { return f.tab.owner }
 

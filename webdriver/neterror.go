@@ -3,7 +3,7 @@ package webdriver
 import (
 	"regexp"
 
-	"mcp-server-webdriver/webdriver/internal/loading"
+	"mcp-server-webdriver/internal/web"
 )
 
 var networkErrors = map[string]string{
@@ -26,9 +26,6 @@ var networkErrors = map[string]string{
 	"NS_ERROR_ABORT":                    "cancelled",
 }
 
-// IsCancellation reports whether Firefox's name for a network error means that the request was called off.
-func IsCancellation(errorText string) bool { return loading.IsCancellation(errorText) }
-
 var tlsError = regexp.MustCompile(`SEC_ERROR|SSL_ERROR|PKIX|MODULE_SECURITY`)
 
 // ExplainFailure says in words why the request for url ended with Firefox's errorText.
@@ -46,7 +43,7 @@ func (b *Browser) ExplainFailure(url, errorText string) string {
 }
 
 func (b *Browser) proxyFailure(url, errorText string) error {
-	if b.options.ProxyFailure == nil || IsCancellation(errorText) {
+	if b.options.ProxyFailure == nil || web.IsCancellation(errorText) {
 		return nil
 	}
 	return b.options.ProxyFailure(url)

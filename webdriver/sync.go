@@ -75,7 +75,7 @@ func guarded[T any](b *Browser, state *T) T {
 	return *state
 }
 
-// ask runs a question to the loading state machine, which that lock guards too.
+// ask is guarded for what must be worked out, as by the loading state machine.
 func ask[T any](b *Browser, question func() T) (answer T) {
 	b.locked(func() { answer = question() })
 	return answer

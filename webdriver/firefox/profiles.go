@@ -216,30 +216,27 @@ func profileNamed(name, binary string) (string, error) {
 
 // groupProfiles lists the profiles that Firefox's profile menu shows for one entry
 // of profiles.ini. It lists none until the user has made a second one there.
-func groupProfiles(root, storeID string) ([]NamedProfile, error) {
+func groupProfiles(root, storeID string) (profiles []NamedProfile, err error) {
 	database := filepath.Join(root, "Profile Groups", storeID+".sqlite")
 	if _, err := os.Stat(database); storeID == "" || errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
+	defer func() {
+		if err != nil {
+			profiles, err = nil, fmt.Errorf("read %s: %w", database, err)
+		}
+	}()
 	// SQLite would lock the user's database, and write beside it, even to read it.
 	scratch, err := os.MkdirTemp("", storeName)
 	if err != nil {
-		return nil, fmt.Errorf("read %s: %w", database, err)
+		return nil, err
 	}
 	defer os.RemoveAll(scratch)
-	var profiles []NamedProfile
 	copied := filepath.Join(scratch, "group.sqlite")
-	if err = copyWithLog(database, copied); err == nil {
-		profiles, err = readGroup(copied, root)
+	if err := copyWithLog(database, copied); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		return nil, fmt.Errorf("read %s: %w", database, err)
-	}
-	return profiles, nil
-}
-
-func readGroup(database, root string) (profiles []NamedProfile, err error) {
-	db, err := sqlite3.OpenFlags(database, sqlite3.OPEN_READWRITE)
+	db, err := sqlite3.OpenFlags(copied, sqlite3.OPEN_READWRITE)
 	if err != nil {
 		return nil, err
 	}

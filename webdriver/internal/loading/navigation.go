@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"mcp-server-webdriver/internal/web"
 	"mcp-server-webdriver/webdriver/bidi"
 )
 
@@ -38,11 +39,6 @@ type Navigation struct {
 	restored                  bool // from the back-forward cache
 }
 
-// IsCancellation reports whether Firefox's name for a network error means that the request was called off.
-func IsCancellation(name string) bool {
-	return name == "NS_BINDING_ABORTED" || name == "NS_ERROR_ABORT"
-}
-
 // AwaitsServer reports whether the request is out, and nothing has come of it.
 func (n Navigation) AwaitsServer() bool {
 	return n.Requested && n.Status == 0 && n.Failure == "" && !n.Arrived && !n.ended
@@ -69,7 +65,7 @@ func (n Navigation) Fault() (name string, isUntrusted bool) {
 
 // mayBeRepeated reports whether the request was called off as it is when another is about to replace it.
 func (n Navigation) mayBeRepeated() bool {
-	return IsCancellation(n.Failure) && n.Status == 0 && !n.Arrived && n.Refusal == nil
+	return web.IsCancellation(n.Failure) && n.Status == 0 && !n.Arrived && n.Refusal == nil
 }
 
 // Interpret turns the only sign that Firefox gives of a return to about:blank, or from the
@@ -169,11 +165,11 @@ func (f *Frame) trackDocumentRequest(method string, event *bidi.NetworkEvent, no
 		}
 	case bidi.FetchError:
 		n.requests = others
-		isReplaced := len(others) > 0 && IsCancellation(event.ErrorText)
+		isReplaced := len(others) > 0 && web.IsCancellation(event.ErrorText)
 		if isReplaced || n.isDownload || (n.Arrived && n.ErrorPage == "") {
 			break
 		}
-		n.Failure, n.ended = event.ErrorText, n.ended || IsCancellation(event.ErrorText)
+		n.Failure, n.ended = event.ErrorText, n.ended || web.IsCancellation(event.ErrorText)
 		if n.mayBeRepeated() {
 			n.deadline = now.Add(repeatTimeout)
 		} else if !n.Arrived {
