@@ -12,15 +12,21 @@ import (
 	"golang.org/x/term"
 
 	"mcp-server-webdriver/devtools"
+	"mcp-server-webdriver/internal/mask"
 	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/webdriver"
 )
 
-func printJSON(w io.Writer, compact []byte) error {
-	var indented bytes.Buffer
-	if err := json.Indent(&indented, compact, "", "  "); err != nil {
+func printJSON(w io.Writer, d diagnosis, masker *mask.Masker) error {
+	compact, err := reply.EncodeJSON(d)
+	if err != nil {
 		return err
 	}
-	_, err := fmt.Fprintln(w, inert(indented.String()))
+	var indented bytes.Buffer
+	if err := json.Indent(&indented, []byte(masker.Text(string(compact))), "", "  "); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintln(w, inert(indented.String()))
 	return err
 }
 
@@ -61,7 +67,7 @@ func (p palette) paint(style, text string) string {
 	return text
 }
 
-func (p palette) diagnosis(d diagnosis) string {
+func (p palette) diagnosis(d diagnosis, masker *mask.Masker) string {
 	const labelWidth = 10
 	var body []string
 	entry := func(style, label, text string) {
@@ -71,22 +77,27 @@ func (p palette) diagnosis(d diagnosis) string {
 			body = append(body, strings.Repeat(" ", labelWidth+3)+p.paint(faint, strings.TrimSpace(line)))
 		}
 	}
-	for _, finding := range d.findings {
+	total := len(d.Findings)
+	for _, finding := range d.Findings {
 		style := red
-		if finding.kind == devtools.SlowResponse || finding.kind == devtools.MoreFindings {
+		switch finding.Kind {
+		case devtools.MoreFindings:
+			style, total = yellow, total+finding.Count-1
+		case devtools.SlowResponse:
 			style = yellow
 		}
-		entry(style, string(finding.kind), finding.text)
+		entry(style, string(finding.Kind), masker.Text(finding.String()))
 	}
-	for _, notice := range d.notices {
+	for _, notice := range d.Notices {
 		entry(faint, "note", notice)
 	}
 	verdict := p.paint(green, "No findings")
-	if d.total > 0 {
-		verdict = p.paint(red, string(reply.Counted(d.total, "finding", "findings")))
+	if total > 0 {
+		verdict = p.paint(red, string(reply.Counted(total, "finding", "findings")))
 	}
 	if body != nil {
 		body = []string{"", strings.Join(body, "\n"), ""}
 	}
-	return fmt.Sprintf("%s\n%s\n%s, %s.\n", p.paint(bold, d.page), strings.Join(body, "\n"), verdict, reply.Counted(d.requests, "request", "requests"))
+	page := masker.Text(reply.LocationLine(webdriver.Outcome{Location: d.Location, Status: d.Status}))
+	return fmt.Sprintf("%s\n%s\n%s, %s.\n", p.paint(bold, page), strings.Join(body, "\n"), verdict, reply.Counted(d.requests, "request", "requests"))
 }
