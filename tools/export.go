@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"errors"
 	"path/filepath"
 	"strings"
 
@@ -28,9 +27,7 @@ var _ = define(toolkit.Spec{
 		return reply.Problem("save_path must end in _test.go, as login_test.go does, or go test would not run it")
 	}
 	test, err := c.ActionLog.Test(stem, c.Client.Masker)
-	if errors.Is(err, testgen.ErrEmpty) {
-		return reply.Problem("There is nothing to export yet. Open a page and act on it first")
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
 	if in.SavePath == "" {

@@ -119,14 +119,11 @@ func parsePrefs(assignments []string, colorScheme string) (map[string]any, error
 }
 
 // gateFlags are the flags that say what a client may do.
-type gateFlags struct {
-	toolkit.Gates
-	toolset string
-}
+type gateFlags struct{ toolkit.Gates }
 
 func (f *gateFlags) add(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.toolset, "toolset", string(toolkit.Standard), "the `set` of tools to offer: core, standard or full")
+	flags.StringVar((*string)(&f.Toolset), "toolset", string(toolkit.Standard), "the `set` of tools to offer: core, standard or full")
 	flags.StringSliceVar(&f.DisabledTools, "disable-tools", nil, "switch off these `tools`")
 	flags.BoolVar(&f.AllowHistory, "allow-history", false, "let browser_history, of the full toolset, read the profile's history")
 	flags.StringVar(&f.AuditLog, "audit-log", "", "append a masked JSON line for each call to this `file`")
@@ -135,7 +132,7 @@ func (f *gateFlags) add(cmd *cobra.Command) {
 
 func (f *gateFlags) gates() (toolkit.Gates, error) {
 	g := f.Gates
-	g.Toolset = toolkit.Toolset(strings.ToLower(f.toolset))
+	g.Toolset = toolkit.Toolset(strings.ToLower(string(g.Toolset)))
 	for i, name := range g.DisabledTools {
 		g.DisabledTools[i] = strings.ToLower(strings.TrimSpace(name))
 	}

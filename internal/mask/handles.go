@@ -2,11 +2,13 @@ package mask
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
+
+	"github.com/segmentio/encoding/json"
 )
 
 const (
@@ -62,13 +64,6 @@ func (h *Handles) maskFor(s original) string {
 	return mask
 }
 
-func (h *Handles) secretOf(mask string) (original, bool) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	s, known := h.secrets[mask]
-	return s, known
-}
-
 // Sources is what each origin has shown during one call. A secret belongs to an
 // origin only if it is in that origin's own text, so a page gains nothing by
 // repeating a mask, or by having a frame.
@@ -118,11 +113,8 @@ func (s *Sources) Origins(value string) string {
 }
 
 func escapeJSON(text string) string {
-	var out strings.Builder
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // a string always encodes
-	return out.String()[1 : out.Len()-len("\"\n")]
+	quoted := json.AppendEscape(nil, text, 0)
+	return string(quoted[1 : len(quoted)-1])
 }
 
 // Spelling says how far a text is as its origin wrote it.
@@ -165,10 +157,36 @@ func followsURL(text string) bool {
 	return strings.HasSuffix(word, "=") || strings.ContainsAny(word, "/?&")
 }
 
-// Whole hides all of a value.
-func (m *Masker) Whole(value string) string {
-	if m == nil || value == "" {
-		return value
+const handleStart = "[masked:"
+
+var withHandle = regexp.MustCompile(`\[masked:[a-z0-9]{6}\]`)
+
+// Plain takes the handles out of a text's masks.
+func Plain(text string) string {
+	if !strings.Contains(text, handleStart) {
+		return text
 	}
-	return m.replace(value, func(value string) []span { return []span{{end: len(value)}} })
+	return withHandle.ReplaceAllLiteralString(text, Hidden)
+}
+
+// spansAroundHandles shows find only plain masks, so that no finder needs to know of handles.
+func spansAroundHandles(text string, find func(string) []span) []span {
+	if !strings.Contains(text, handleStart) {
+		return find(text)
+	}
+	const extra = len(":") + handleLength
+	masks := withHandle.FindAllStringIndex(text, -1)
+	// place turns a position in the plain text into one in text. Within a mask, it gives that edge of it.
+	place := func(position, edge int) int {
+		before := sort.Search(len(masks), func(i int) bool { return masks[i][1]-(i+1)*extra > position })
+		if position += before * extra; before < len(masks) && position > masks[before][0] {
+			return masks[before][edge]
+		}
+		return position
+	}
+	spans := find(Plain(text))
+	for i, found := range spans {
+		spans[i].start, spans[i].end = place(found.start, 0), place(found.end, 1)
+	}
+	return merge(spans)
 }

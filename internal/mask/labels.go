@@ -180,7 +180,7 @@ func (s *scan) labelledValue(form shape, i int) (start, end int) {
 		return 0, 0
 	case isOpaque(value) && isRandom(value):
 	case form == passwordShape && isMixed && (apart && endsClause || start == i+1 && (endsLine || strings.ContainsAny(value, "!@#$%^&*"))):
-	case (form == keyShape || form == codeShape) && apart && endsClause && isMixed && isOpaque(value) && !isName(value) && !isNumberedWord(value):
+	case (form == keyShape || form == codeShape) && apart && endsClause && isMixed && isOpaque(value) && !isName(value) && !numberedWord.MatchString(value):
 	default:
 		return 0, 0
 	}
@@ -233,7 +233,7 @@ func (s *scan) digitsEnd(start int, form shape) int {
 	}
 	goesOn := isAlnum(s.at(end)) || isOneOf(s.at(end), ".,:/-+%") && isAlnum(s.at(end+1))
 	isCount := digits < sureCode && isBlank(s.at(end)) && isLetter(s.at(end+1))
-	if goesOn || isCount || digits < shortestCode || digits > maxDigits || isDate(s.text[start:end]) ||
+	if goesOn || isCount || digits < shortestCode || digits > maxDigits || datePattern.MatchString(s.text[start:end]) ||
 		form == numberShape && digits < shortestNumber || form == passwordShape && digits < sureCode {
 		return start
 	}

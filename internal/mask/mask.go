@@ -132,7 +132,7 @@ func (m *Masker) Learn(name, value string) {
 // Labels are prose, so one that only ends in such a word, as "Boarding pass" does, needs a long token.
 func (m *Masker) LearnField(key, value string) {
 	kind, named := classifyWords(key)
-	isLong := len(value) >= longToken && strings.ContainsAny(value, "0123456789")
+	isLong := len(value) >= longToken && hasDigit(value)
 	if m != nil && isOpaque(value) && !namesToken(key, value) && (named || kind >= doubtful && isLong) {
 		m.learn(value)
 	}
@@ -153,4 +153,36 @@ func basicPassword(credentials string) (string, bool) {
 	}
 	user, password, found := strings.Cut(string(decoded), ":")
 	return password, found && len(decoded) > 2 && !strings.ContainsFunc(user, func(r rune) bool { return r < ' ' || r == '\uFFFD' })
+}
+
+// replace writes a mask for each span that find gives. A mask that is there already stays.
+func (m *Masker) replace(text string, find func(string) []span) string {
+	spans := spansAroundHandles(text, find)
+	if len(spans) == 0 {
+		return text
+	}
+	var out strings.Builder
+	out.Grow(len(text))
+	done := 0
+	for _, hidden := range spans {
+		mask := Hidden
+		if value := text[hidden.start:hidden.end]; Plain(value) == Hidden {
+			mask = value
+		} else if m.label != nil {
+			mask = m.label(text, hidden)
+		}
+		out.WriteString(text[done:hidden.start])
+		out.WriteString(hidden.quote + mask + hidden.quote)
+		done = hidden.end
+	}
+	out.WriteString(text[done:])
+	return out.String()
+}
+
+// Whole hides all of a value.
+func (m *Masker) Whole(value string) string {
+	if m == nil || value == "" {
+		return value
+	}
+	return m.replace(value, func(value string) []span { return []span{{end: len(value)}} })
 }

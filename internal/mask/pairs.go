@@ -106,7 +106,7 @@ func (s *scan) findMembers() {
 		hideString := func(start, end int) {
 			text := s.text[start:end]
 			isComplaint := amongErrors && !isRandom(text) && (strings.Contains(text, " ") || !hasDigit(text) || text[0] >= utf8.RuneSelf || text[0] == '\\')
-			if k != secret || !isComplaint && !isMessage(key, text) && !(key == "token" && isTicker(text)) {
+			if k != secret || !isComplaint && !isMessage(key, text) && !(key == "token" && ticker.MatchString(text)) {
 				s.hideValue(k, start, end)
 			}
 		}
@@ -227,7 +227,7 @@ func (s *scan) hideLineValue(k kind, start int) int {
 	end := s.skip(start, func(c byte) bool { return c > ' ' && !isOneOf(c, "\"'`,;<>\\()[]{}") })
 	value := strings.TrimRight(s.text[start:end], ".:")
 	endsClause := !isBlank(s.at(end)) || !isAlnum(s.at(end+1))
-	if isOpaque(value) && (k != doubtful || !isNumberedWord(value)) && !isOneOf(s.at(end), "([") && (endsClause || len(value) >= longToken) {
+	if isOpaque(value) && (k != doubtful || !numberedWord.MatchString(value)) && !isOneOf(s.at(end), "([") && (endsClause || len(value) >= longToken) {
 		s.hide(start, start+len(value))
 	}
 	return start + len(value)

@@ -77,7 +77,9 @@ func (m *Masker) Restore(h *Handles, text, origin string, syntax Syntax) (restor
 
 // claim gives an origin what a mask stands for.
 func (h *Handles) claim(mask, origin string) (original, error) {
-	s, known := h.secretOf(mask)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	s, known := h.secrets[mask]
 	switch {
 	case strings.EqualFold(mask, Hidden):
 		return s, &Refusal{Reason: mask + " hides a secret and does not stand for it. Leave that part as it is on the page, or give the real value"}

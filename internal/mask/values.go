@@ -39,23 +39,19 @@ var (
 	publicPattern = regexp.MustCompile(`^(\$[{(A-Z]|[{\[(@]|[~.]+/|/[a-z]+/|\w+://|[\w.+-]+@[\w-]+\.[a-z]|v?\d+\.\d+[.\d]*$|[\w.]+(\(\)|\.\w+[(\[]))`)
 	namePattern   = regexp.MustCompile(`^[a-z]+([-_.]([a-z]+|\d{1,4}[a-z]{0,3}))+$`)
 	numberedWord  = regexp.MustCompile(`^[A-Z][a-z]{3,}\d{1,4}$`)
-	ticker        = regexp.MustCompile(`^[A-Z]{3,5}$`)
+	// ticker is the symbol of a traded token.
+	ticker = regexp.MustCompile(`^[A-Z]{3,5}$`)
 	// referencePattern has the numbers of orders and invoices.
 	referencePattern = regexp.MustCompile(`^#?[A-Za-z]{0,7}[-_]?\d[\d_-]*$`)
 )
 
-func isDate(value string) bool { return datePattern.MatchString(value) }
-
 // isPublic knows what stands after a label without being its secret.
-func isPublic(value string) bool { return isDate(value) || publicPattern.MatchString(value) }
+func isPublic(value string) bool {
+	return datePattern.MatchString(value) || publicPattern.MatchString(value)
+}
 
 // isName knows a name made of words and sizes, such as spacing-16px.
 func isName(value string) bool { return len(value) < maxKeyLength && namePattern.MatchString(value) }
-
-func isNumberedWord(value string) bool { return numberedWord.MatchString(value) }
-
-// isTicker knows the symbol of a traded token.
-func isTicker(value string) bool { return ticker.MatchString(value) }
 
 // isCardNumber checks the length, and the last digit by Luhn's rule.
 func isCardNumber(number string) bool {

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -94,9 +95,7 @@ func (p *Policy) DialContext(ctx context.Context, network, address string) (net.
 		if refusal, ok := errors.AsType[*Refusal](err); ok {
 			return nil, refusal
 		}
-		if first == nil {
-			first = err
-		}
+		first = cmp.Or(first, err)
 	}
 	return nil, first
 }

@@ -42,7 +42,7 @@ func (p *Policy) findReadable(path string) (realPath string, err error) {
 	if isOddPath(path) {
 		return "", refuse(path, ruleOddPath)
 	}
-	full, err := p.inOutputDir(path)
+	full, err := within(p.outputDir, path)
 	if err != nil || !exists(full) {
 		if full, err = within(p.workDir, path); err != nil {
 			return "", err

@@ -59,7 +59,7 @@ func (p *Policy) placeOutput(path string) (dir, relative string, err error) {
 	if isOddPath(path) || os.IsPathSeparator(path[len(path)-1]) {
 		return "", "", refuse(path, ruleOddPath)
 	}
-	full, err := p.inOutputDir(path)
+	full, err := within(p.outputDir, path)
 	if err != nil {
 		return "", "", err
 	}
@@ -86,9 +86,7 @@ func (p *Policy) placeOutput(path string) (dir, relative string, err error) {
 	return dir, relative, nil
 }
 
-// inOutputDir makes a path absolute, starting from the output directory.
-func (p *Policy) inOutputDir(path string) (string, error) { return within(p.outputDir, path) }
-
+// within makes a path absolute, starting from dir.
 func within(dir, path string) (string, error) {
 	if !filepath.IsAbs(path) && !startsAtHome(path) {
 		path = filepath.Join(dir, path)

@@ -2,7 +2,6 @@ package testgen
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"go/format"
 	"net/url"
@@ -13,6 +12,7 @@ import (
 	"strings"
 
 	"mcp-server-webdriver/internal/mask"
+	"mcp-server-webdriver/internal/reply"
 	"mcp-server-webdriver/webdriver"
 )
 
@@ -21,9 +21,6 @@ const (
 	SecretPrefix = "TEST_SECRET_"
 	maxNameWords = 4
 )
-
-// ErrEmpty says that no page has been acted on.
-var ErrEmpty = errors.New("the action log is empty")
 
 // Test is an action log as Go.
 type Test struct {
@@ -42,13 +39,21 @@ func (r *ActionLog) Test(stem string, masker *mask.Masker) (Test, error) {
 	steps, dropped := slices.Clone(r.steps), r.dropped
 	r.mu.Unlock()
 	if !slices.ContainsFunc(steps, func(s step) bool { return s.opens != nil }) {
-		return Test{}, ErrEmpty
+		return Test{}, reply.Problem("There is nothing to export yet. Open a page and act on it first")
 	}
 	if dropped > 0 {
 		steps = append(steps, step{omitted: fmt.Sprintf("the last %d calls, which came after the recording was full", dropped)})
 	}
 	// Secrets stay out of a file that is meant to be committed, even where replies show them.
-	w := newTestWriter(cmp.Or(masker, mask.New()), steps)
+	masker = cmp.Or(masker, mask.New())
+	for _, s := range steps {
+		for _, arg := range s.args {
+			if t, ok := arg.(*Typed); ok && t.isSecret(masker) {
+				masker.Remember(t.Value)
+			}
+		}
+	}
+	w := &testWriter{masker: masker, steps: steps, pages: map[*testPage]string{}, variableOf: map[string]string{}, names: map[string]int{}}
 	source, err := w.file(testName(stem))
 	return Test{source, w.statements, w.variables, w.omissions}, err
 }
@@ -75,18 +80,6 @@ type testWriter struct {
 	names      map[string]int // how often each has been wanted
 	omissions  []string
 	statements int
-}
-
-func newTestWriter(masker *mask.Masker, steps []step) *testWriter {
-	w := &testWriter{masker: masker, steps: steps, pages: map[*testPage]string{}, variableOf: map[string]string{}, names: map[string]int{}}
-	for _, s := range steps {
-		for _, arg := range s.args {
-			if t, ok := arg.(*Typed); ok && t.isSecret(masker) {
-				masker.Remember(t.Value)
-			}
-		}
-	}
-	return w
 }
 
 func (w *testWriter) file(name string) ([]byte, error) {

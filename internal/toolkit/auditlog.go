@@ -26,10 +26,8 @@ const (
 // quotedText is how an error repeats an argument.
 var quotedText = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 
-// auditLog is a file of JSON lines, one for each call. A nil log records nothing.
-type auditLog struct{ file *os.File }
-
-func openAuditLog(path string) (*auditLog, error) {
+// openAuditLog opens a file of JSON lines, one for each call. It gives nil for no path.
+func openAuditLog(path string) (*os.File, error) {
 	if path == "" {
 		return nil, nil
 	}
@@ -37,11 +35,11 @@ func openAuditLog(path string) (*auditLog, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--audit-log: %w", err)
 	}
-	return &auditLog{file}, nil
+	return file, nil
 }
 
-func (l *auditLog) record(raw []byte, c *Call, started time.Time) error {
-	if l == nil {
+func (c *Call) audit(raw []byte, started time.Time) error {
+	if c.auditLog == nil {
 		return nil
 	}
 	failure, failed := c.reply.Failure()
@@ -69,7 +67,7 @@ func (l *auditLog) record(raw []byte, c *Call, started time.Time) error {
 	}
 	line, err := reply.EncodeJSON(entry)
 	if err == nil {
-		_, err = l.file.Write(append(line, '\n')) // one write, so that concurrent lines do not mix
+		_, err = c.auditLog.Write(append(line, '\n')) // one write, so that concurrent lines do not mix
 	}
 	return err
 }
@@ -115,11 +113,4 @@ func isHarmless(p *param, value any) bool {
 	}
 	isText := p.kind == "string" || p.kind == "array"
 	return !isText || p.enum != nil || p.audit == auditShown || p.audit == auditKeys && utf8.RuneCountInString(fmt.Sprint(value)) != 1
-}
-
-func (l *auditLog) close() error {
-	if l == nil {
-		return nil
-	}
-	return l.file.Close()
 }

@@ -22,12 +22,9 @@ const (
 
 // read parses a call's arguments, and brings them into the form that the schema gives.
 func (p *param) read(raw []byte) (map[string]any, error) {
-	var given any
-	if len(bytes.TrimSpace(raw)) > 0 {
-		var err error
-		if given, err = parseJSON(raw); err != nil {
-			return nil, reply.Problem("The arguments are not valid JSON")
-		}
+	given, ok := parseJSON(raw)
+	if !ok && len(bytes.TrimSpace(raw)) > 0 {
+		return nil, reply.Problem("The arguments are not valid JSON")
 	}
 	if given == nil {
 		given = map[string]any{}
@@ -39,11 +36,12 @@ func (p *param) read(raw []byte) (map[string]any, error) {
 	return arguments.(map[string]any), nil
 }
 
-func parseJSON(raw []byte) (any, error) {
+func parseJSON(raw []byte) (value any, ok bool) {
 	if !json.Valid(raw) {
-		return nil, reply.Problem("not JSON")
+		return nil, false
 	}
-	return decode[any](raw)
+	value, err := decode[any](raw)
+	return value, err == nil
 }
 
 // decode keeps numbers as they were written, since one may be meant as text.
@@ -91,8 +89,8 @@ func (p *param) coerce(path string, given any) (any, error) {
 
 // parseComposite reads JSON, or a list of plain values with commas between.
 func (p *param) parseComposite(text string) any {
-	parsed, err := parseJSON([]byte(text))
-	if _, isList := parsed.([]any); isList || p.kind == "object" || (err != nil && strings.ContainsAny(text, "[{")) {
+	parsed, isJSON := parseJSON([]byte(text))
+	if _, isList := parsed.([]any); isList || p.kind == "object" || (!isJSON && strings.ContainsAny(text, "[{")) {
 		return parsed
 	}
 	var list []any

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
+	"os"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -31,7 +33,7 @@ type caller struct {
 	handles  mask.Handles
 	catalog  Catalog
 	remedies reply.Remedies
-	audit    *auditLog // nil if there is none
+	auditLog *os.File // nil if there is none
 }
 
 // answer runs a tool, and returns within the caller's timeout whatever the tool does.
@@ -62,7 +64,7 @@ func (c *caller) dispatch(ctx context.Context, t *Tool, raw []byte, share int) *
 	if err := one.run(one.giveHandles(ctx), raw); err != nil {
 		r.Fail(err)
 	}
-	if err := c.audit.record(raw, one, started); err != nil {
+	if err := one.audit(raw, started); err != nil {
 		r.OwnNote(reply.Own("This call could not be written to the audit log: " + err.Error() + "."))
 	}
 	return r
@@ -137,4 +139,31 @@ func (c *Call) prepare(ctx context.Context, tabName string, needs Need) error {
 		return reply.Problem("BiDi not active: capture is off. Call devtools_enable_bidi, then load the page again")
 	}
 	return nil
+}
+
+// runLogged runs the tool, and keeps what it did.
+func (c *Call) runLogged(ctx context.Context, masked any, arguments []byte) error {
+	t, log := c.tool, c.ActionLog
+	if log == nil || t.draft == nil {
+		return c.runUnmasked(ctx, arguments)
+	}
+	if log.IsFull() {
+		err := c.runUnmasked(ctx, arguments)
+		if err == nil {
+			log.Drop()
+		}
+		return err
+	}
+	d := testgen.NewDraft(ctx, t.Name, c.Tab, c.Frame)
+	t.draft(c, d, masked)
+	if errors.Is(d.Trouble, webdriver.ErrStuck) {
+		return d.Trouble // rather than wait as long again to learn the same
+	}
+	err := c.runUnmasked(ctx, arguments)
+	result := testgen.Result{Tab: c.Tab, Filled: c.Filled, Err: err, Writes: t.Effect == Writes, Bytes: len(arguments)}
+	if c.Tab != nil {
+		result.Session = c.Client.SessionOf(c.Tab)
+	}
+	log.Add(d, result)
+	return err
 }

@@ -11,6 +11,7 @@ import (
 
 	"mcp-server-webdriver/internal/host"
 	"mcp-server-webdriver/internal/reply"
+	"mcp-server-webdriver/internal/testgen"
 )
 
 // Name is the server's name, and the executable's.
@@ -68,7 +69,7 @@ func NewServer(h *host.Host, catalog Catalog, version string, gates Gates) (*Ser
 	}
 	s := &Server{
 		Server: mcp.NewServer(&mcp.Implementation{Name: Name, Version: version}, options),
-		caller: &caller{Client: h.NewClient(gates.Process), Gates: gates, host: h, catalog: catalog, remedies: catalog.remedies(), audit: audit},
+		caller: &caller{Client: h.NewClient(gates.Process), Gates: gates, host: h, catalog: catalog, remedies: catalog.remedies(), auditLog: audit},
 		queue:  queue{changed: make(chan struct{})},
 	}
 	for _, t := range catalog {
@@ -84,7 +85,13 @@ func NewServer(h *host.Host, catalog Catalog, version string, gates Gates) (*Ser
 }
 
 // Close releases what the client held. The browser belongs to the host.
-func (s *Server) Close() error { return errors.Join(s.caller.Client.Close(), s.caller.audit.close()) }
+func (s *Server) Close() error {
+	err := s.caller.Client.Close()
+	if s.caller.auditLog != nil {
+		err = errors.Join(err, s.caller.auditLog.Close())
+	}
+	return err
+}
 
 func (s *Server) handler(t *Tool) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
@@ -147,4 +154,19 @@ func reportProgress(ctx context.Context, request *mcp.CallToolRequest) (stop fun
 		}
 	}()
 	return stop
+}
+
+func newActionLog(h *host.Host, g Gates) *testgen.ActionLog {
+	s := h.Settings
+	log := &testgen.ActionLog{Viewport: s.Viewport, DismissesDialogs: !g.Writable}
+	unmatched := func(inUse bool, what string) {
+		if inUse {
+			log.Unmatched = append(log.Unmatched, what)
+		}
+	}
+	unmatched(s.Firefox.Profile.Name != "" || s.Firefox.Profile.Dir != "" || h.Can.SeeUserTabs, "the logins of the Firefox profile in use")
+	unmatched(s.HTTPAuthFile != "", "--http-auth-file (see browsertest.Options)")
+	unmatched(s.AcceptInsecureCerts, "--accept-insecure-certs (see browsertest.Options)")
+	unmatched(len(s.Firefox.Prefs) > 0, "--pref and --color-scheme (see browsertest.Options)")
+	return log
 }
