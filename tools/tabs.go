@@ -124,7 +124,7 @@ var _ = define(toolkit.Spec{
 
 func describeTab(ctx context.Context, c *toolkit.Call, tab *webdriver.Tab, selected bool) tabEntry {
 	at, answered := host.Glance(ctx, tab)
-	entry := tabEntry{Tab: tab.Name(), Selected: selected, UserOwned: tab.UserOwned(), Session: c.Client.SessionOf(tab), Location: at, Busy: !answered, LastUsed: tab.LastUsed().UTC().Truncate(time.Second)}
+	entry := tabEntry{Tab: tab.Name(), Selected: selected, UserOwned: tab.UserOwned(), Session: c.Client.SessionOf(tab), Location: at, Busy: !answered, LastUsed: tab.Info().LastUsed.UTC().Truncate(time.Second)}
 	if opener := tab.Opener(); opener != nil {
 		entry.Opener = opener.Name()
 	}

@@ -60,7 +60,3 @@ func (b *Browser) carryOver(ctx context.Context, carried []firefox.SessionCookie
 	}
 	return err
 }
-
-// MissingCookies says which session cookies of a person's profile the browser
-// lacks, and why. It is "" if [Launch] carried them all over.
-func (b *Browser) MissingCookies() string { return b.session.Info.MissingCookies }

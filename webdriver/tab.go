@@ -164,12 +164,6 @@ func (t *Tab) Opener() *Tab { return t.opener }
 // Closed reports whether the tab, or its browser, has closed.
 func (t *Tab) Closed() bool { return t.life.Err() != nil }
 
-// LastUsed is the time of the tab's last action, or zero.
-func (t *Tab) LastUsed() time.Time { return guarded(t.owner, &t.loading.LastUsed) }
-
-// Documents counts the documents that the tab has shown.
-func (t *Tab) Documents() int { return guarded(t.owner, &t.loading.Documents) }
-
 // TabInfo is what is known of a tab without asking its page.
 type TabInfo struct {
 	// Location has the last title that the page gave. [Frame.Location] asks it again.

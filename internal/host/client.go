@@ -106,7 +106,7 @@ func (c *Client) Join(ctx context.Context, headed bool) (in *Instance, notes []r
 	if why := reply.Own(in.Browser.Info().ProfileCopied); why != "" {
 		notes = append(notes, "Using a copy of the profile ("+why+"), so new logins are not kept.")
 	}
-	if why := reply.Own(in.Browser.MissingCookies()); why != "" {
+	if why := reply.Own(in.Browser.Info().MissingCookies); why != "" {
 		notes = append(notes, why+", so a site may ask for a login again.")
 	}
 	c.current, c.closedIt, c.selected, c.views = in, false, nil, map[*webdriver.Tab]view{}

@@ -30,7 +30,7 @@ func (c *Client) setView(tab *webdriver.Tab, v view) {
 func (c *Client) SwitchFrame(tab *webdriver.Tab, frame *webdriver.Frame) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.setView(tab, view{frame, tab.Documents(), c.views[tab].reported})
+	c.setView(tab, view{frame, tab.Info().Documents, c.views[tab].reported})
 }
 
 // FrameIn returns the tab's current frame.
@@ -39,7 +39,7 @@ func (c *Client) FrameIn(tab *webdriver.Tab) (frame *webdriver.Frame, err error)
 	defer c.mu.Unlock()
 	v := c.views[tab]
 	if v.frame != nil && v.frame.Removed() {
-		if v.frameDocument == tab.Documents() {
+		if v.frameDocument == tab.Info().Documents {
 			err = reply.Problem("The frame that was switched to has left the page, and nothing was done. The top document is current now")
 		}
 		v.frame = nil
