@@ -87,10 +87,11 @@ func (c *fieldCase) run(file string) {
 	}
 	defer c.step("undo", "")
 	defer c.s.ok("browser_navigate", args{"url": "about:blank"})
+	c.server.catchUp(c.t, false)
 	if !has("edit") {
 		c.step("edit", "")
+		c.server.catchUp(c.t, true)
 	}
-	c.server.catchUp(c.t)
 	c.s.ok("devtools_clear", nil)
 	if !strings.HasPrefix(steps[0], "open ") {
 		c.step("open", "/")

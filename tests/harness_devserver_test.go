@@ -54,7 +54,7 @@ func (a fieldApp) start(t *testing.T) *devServer {
 	d.install(t)
 	words := append(strings.Fields(a.command), strings.TrimPrefix(d.url, "http://127.0.0.1:"))
 	cmd := exec.Command(filepath.Join(dir, "node_modules/.bin", words[0]), words[1:]...)
-	output, err := os.Create(filepath.Join(dir, "..", a.name+".log"))
+	output, err := os.Create(dir + ".log")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +72,7 @@ func (a fieldApp) start(t *testing.T) *devServer {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 		_ = cmd.Wait()
 	})
-	d.catchUp(t)
+	d.catchUp(t, false)
 	d.get("/") // the first answer takes a compiler's start
 	return d
 }
@@ -92,35 +92,37 @@ func (d *devServer) install(t *testing.T) {
 	}
 }
 
-func (d *devServer) get(path string) string {
+func (d *devServer) get(path string) (status int, body string) {
 	response, err := (&http.Client{Timeout: 2 * time.Minute}).Get(d.url + path)
 	if err != nil {
-		return ""
+		return 0, ""
 	}
 	defer response.Body.Close()
-	body, _ := io.ReadAll(response.Body)
-	return string(body)
+	data, _ := io.ReadAll(response.Body)
+	return response.StatusCode, string(data)
 }
 
 // catchUp returns when the server has noticed all edits so far, which it does in order.
-func (d *devServer) catchUp(t *testing.T) {
+// Next shows that it has noticed one that does not compile by failing on every path.
+func (d *devServer) catchUp(t *testing.T, mayBeBroken bool) {
 	for range 1 + d.lag {
-		d.stamp(t)
+		d.stamp(t, mayBeBroken)
 	}
 }
 
-func (d *devServer) stamp(t *testing.T) {
+func (d *devServer) stamp(t *testing.T, mayBeBroken bool) {
 	t.Helper()
 	for deadline := time.Now().Add(2 * time.Minute); time.Now().Before(deadline); {
 		stamp := rand.Text()
 		d.write(t, d.stampFile, fmt.Sprintf("export const GET = () => new Response(%q);\nimport.meta.hot?.accept();\n", stamp))
 		for range 20 { // a watcher that is still starting misses a write
-			if time.Sleep(100 * time.Millisecond); strings.Contains(d.get(d.stampPath), stamp) {
+			time.Sleep(100 * time.Millisecond)
+			if status, body := d.get(d.stampPath); strings.Contains(body, stamp) || (mayBeBroken && status == http.StatusInternalServerError) {
 				return
 			}
 		}
 	}
-	t.Fatalf("the dev server does not serve what was written:\n%s", readFile(t, filepath.Join(d.dir, "..", d.name+".log")))
+	t.Fatalf("the dev server does not serve what was written: see %s.log", d.dir)
 }
 
 func (d *devServer) write(t *testing.T, name, content string) {
