@@ -41,6 +41,7 @@ export class ClickTargets {
   /** A listener on what holds other controls, or much text, is most likely their delegate. Not so if it is on each of a series. */
   isControl(element: Element): boolean {
     if (!this.takesClicks(element) || contains(element, document.body)) return false;
+    if (element.parentElement?.closest("[aria-hidden=true]")) return false; // a part of a decoration, such as an editor's gutter
     const isLike = (other: Element | null) => other?.localName === element.localName && other.classList[0] === element.classList[0] && this.takesClicks(other);
     const parts = element.getElementsByTagName("*");
     if (parts.length > MAX_PARTS || element.textContent.length > MAX_TEXT) return element.localName === "tr";

@@ -54,6 +54,8 @@ const REACH = 200;
 /** A page that throws without end gives this hook at most BURST_MS at once, and SHARE of its time in the long run. */
 const BURST_MS = 100;
 const SHARE = 0.01;
+/** One slow throw, as on a busy machine, must not cost the next its values. */
+const MOST_PER_THROW_MS = 4;
 
 const HOLDERS = FRAMEWORKS.flatMap(({ holders }) => holders ?? []).join("|").replaceAll("$", "\\$");
 /** The first three pass over a comment, a member's name and an object's key. */
@@ -130,7 +132,7 @@ export function noteValues(): void {
     const began = ChromeUtils.now();
     quietly(() => note(frame, thrown));
     // Firefox itself takes about as long again to call the hook.
-    allowance = Math.min(allowance + (began - lastThrow) * SHARE, BURST_MS) - 2 * (ChromeUtils.now() - began);
+    allowance = Math.min(allowance + (began - lastThrow) * SHARE, BURST_MS) - Math.min(2 * (ChromeUtils.now() - began), MOST_PER_THROW_MS);
     lastThrow = began;
     if (allowance > 0) return;
     theDebugger().onExceptionUnwind = undefined;
