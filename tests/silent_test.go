@@ -155,10 +155,11 @@ func TestPositioningThatSomethingDefeats(t *testing.T) {
 		<nav style="position: sticky">Links</nav>
 		<div class=card><b style="position: fixed; top: 0">Toast</b></div>
 		<section style="min-height: 300px"><article style="height: 100%">Short</article></section>
+		<div style="display: flex; width: 99px"><div><h2 style="white-space: nowrap; overflow: hidden; text-overflow: ellipsis">A long name of a file</h2></div></div>
 		<div class=tall><main style="height: 100%">Long</main></div>`)
 	for selector, cause := range map[string]string{
 		"#trapped": ".shell", "#alone": "no taller than it", "aside": "stretched", "nav": "without top",
-		"b": "not to the viewport", "article": "percent does nothing: its ancestor section",
+		"h2": "min-width: auto", "b": "not to the viewport", "article": "percent does nothing: its ancestor section",
 	} {
 		s.ok("devtools_explain", args{"selector": selector}).has(cause)
 	}
@@ -166,4 +167,21 @@ func TestPositioningThatSomethingDefeats(t *testing.T) {
 	s.ok("devtools_explain", args{"selector": "main"}).lacks(", but")
 	s.ok("browser_navigate", args{"url": serve(t, pages{"/": respond(200, "text/html", "<table><td>Tea</table>")}).URL})
 	s.ok("devtools_explain", args{"selector": "td", "properties": "font-size"}).has("quirks mode")
+}
+
+func TestARefusedCallSaysWhenItsBodyWasMislabelled(t *testing.T) {
+	t.Parallel()
+	s := browse(t, serve(t, pages{"/save": respond(400, "text/plain", "name is required"), "/": `
+		<button onclick="fetch('/save', {method: 'POST', body: JSON.stringify({name: 'Ada'})})">Untyped</button>
+		<button onclick="fetch('/save?2', {method: 'POST', body: {name: 'Ada'}})">Object</button>
+		<button onclick="fetch('/save?3', {method: 'POST', body: 'Ada'})">Text</button>`}).URL)
+	s.click("text=Untyped").has("the JSON body was sent as text/plain")
+	s.click("text=Object").has("it needs JSON.stringify")
+	s.click("text=Text").has("name is required").lacks("JSON")
+}
+
+func TestADeadButtonIsExplainedWithTheErrorBeforeIt(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<script>document.querySelector("button").onclick = open</script><button>Menu</button>`)
+	s.ok("devtools_explain", args{"selector": "button"}).has("Nothing listens", "Possibly related: TypeError")
 }

@@ -32,7 +32,7 @@ var _ = define(toolkit.Spec{
 		return err
 	}
 	c.PageText(explanation.String())
-	if len(explanation.Causes) == 0 {
+	if len(explanation.Causes) == 0 && !explanation.Listeners.Deaf {
 		return nil
 	}
 	findings, _ := c.Recorder.BriefFindingsSince(ctx, c.Tab, 0)

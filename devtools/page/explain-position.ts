@@ -43,6 +43,16 @@ function whyNoPercentHeight(subject: Subject): Cause | undefined {
   return undefined;
 }
 
+function whyNoEllipsis(subject: Subject): Cause | undefined {
+  const { element } = subject;
+  if (getComputedStyle(element).textOverflow !== "ellipsis" || element.scrollWidth > element.clientWidth) return undefined;
+  const item = subject.chain.find((at) => {
+    const [{ minWidth, overflowX }, holder] = [getComputedStyle(at), core.parentOf(at)];
+    return minWidth === "auto" && overflowX === "visible" && holder && /flex|grid/.test(getComputedStyle(holder).display) && holder.scrollWidth > holder.clientWidth;
+  });
+  return item && { text: `it gets no ellipsis: ${subject.name(item)} is a flex or grid item with min-width: auto, and so does not shrink (min-width: 0 would)`, styles: [] };
+}
+
 function whyNotScrolledTo(subject: Subject): Cause | undefined {
   const lock = core.scrollLock();
   const { top, bottom } = subject.element.getBoundingClientRect();
@@ -53,5 +63,5 @@ export function whyMisplaced(subject: Subject): Cause[] {
   const { position } = getComputedStyle(subject.element);
   const defeated = position === "sticky" ? whyNotSticking(subject) : position === "fixed" ? whyNotFixed(subject) : undefined;
   const quirks = document.compatMode === "BackCompat" && { text: "the page has no doctype, and so is in quirks mode, where tables inherit no font and heights differ", styles: [] };
-  return [defeated, whyNoPercentHeight(subject), whyNotScrolledTo(subject), quirks].filter((cause) => !!cause);
+  return [defeated, whyNoPercentHeight(subject), whyNoEllipsis(subject), whyNotScrolledTo(subject), quirks].filter((cause) => !!cause);
 }
