@@ -40,7 +40,7 @@ func (p Place) String() string {
 		text += fmt.Sprint(":", p.Column)
 	}
 	if p.Unmapped {
-		text += " (not source-mapped)"
+		text += " (unmapped)"
 	}
 	return text
 }

@@ -46,7 +46,7 @@ type RequestDetails struct {
 	Timings                         Timings
 	// MadeAt is the line that made the request, where the inspector saw one.
 	MadeAt Position
-	// ByWorker is set if a shared or service worker made it.
+	// ByWorker is set if a worker made it apart from any page.
 	ByWorker bool
 	// Cookies says which cookies were rejected or not sent, and why.
 	Cookies []string

@@ -71,5 +71,5 @@ func TestAProductionBuildHasHandlersButNoComponents(t *testing.T) {
 	t.Parallel()
 	s := browse(t, frameworkSite(t, "react-production").URL)
 	s.click("#dead").has(deaf)
-	s.explain("#idle", "").has("click at /app.js:", "(not source-mapped)").lacks("Rendered by", deaf)
+	s.explain("#idle", "").has("click at /app.js:", "(unmapped)").lacks("Rendered by", deaf)
 }

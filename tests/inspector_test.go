@@ -60,7 +60,7 @@ func TestSharedAndServiceWorkersAreHeard(t *testing.T) {
 		heard := s.ok("devtools_console", nil).text + s.ok("devtools_network_all", args{"min_status": 200}).text
 		return strings.Contains(heard, `shared {\"n\": 1}`) && strings.Contains(heard, "service failed") && strings.Count(heard, "/from-") == 2
 	})
-	s.request("/from-shared").has("made by a shared or service worker", "shared body")
+	s.request("/from-shared").has("made by a worker", "shared body")
 	s.ok("devtools_report", nil).has("console.error: service failed, at", "/service.js:1", "GET /from-service 404")
 	s.ok("devtools_console", args{"tab": other}).lacks("shared", "service")
 	s.ok("devtools_network_all", args{"tab": other}).lacks("/from-")

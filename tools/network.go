@@ -76,7 +76,7 @@ func reportRequest(c *toolkit.Call, d devtools.RequestDetails) {
 	if d.MadeAt.URL != "" {
 		c.PageText(strings.TrimSuffix("made at "+d.MadeAt.String()+"\n  > "+d.MadeAt.Text, "\n  > "))
 	} else if d.ByWorker {
-		c.PageText("made by a shared or service worker")
+		c.PageText("made by a worker")
 	}
 	c.PageText(d.Cookies...)
 	for _, hop := range d.Hops {

@@ -15,7 +15,7 @@ import (
 
 var (
 	errRemoteDownload    = errors.New("a remote Firefox cannot save files on this machine")
-	errDownloadCancelled = errors.New("Firefox cancelled it")
+	errDownloadCancelled = errors.New("the browser cancelled it")
 	errDownloadBroke     = errors.New("the transfer broke off, or Firefox blocked it; nothing was kept")
 )
 

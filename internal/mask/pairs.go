@@ -106,7 +106,7 @@ func (s *scan) findMembers() {
 		hideString := func(start, end int) {
 			text := s.text[start:end]
 			isComplaint := amongErrors && !isRandom(text) && (strings.Contains(text, " ") || !hasDigit(text) || text[0] >= utf8.RuneSelf || text[0] == '\\')
-			if k != secret || !isComplaint && !isMessage(key, text) && !(key == "token" && ticker.MatchString(text)) {
+			if k != secret || !isComplaint && !isMessage(key, text) && (key != "token" || !ticker.MatchString(text)) {
 				s.hideValue(k, start, end)
 			}
 		}

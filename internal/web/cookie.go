@@ -79,7 +79,7 @@ func (c Cookie) Matches(target *url.URL) bool {
 func (c Cookie) WhyNotFor(target *url.URL) string {
 	host := Host(target)
 	switch {
-	case host != c.Domain && !(strings.HasPrefix(c.Domain, ".") && strings.HasSuffix("."+host, c.Domain)):
+	case host != c.Domain && (!strings.HasPrefix(c.Domain, ".") || !strings.HasSuffix("."+host, c.Domain)):
 		return "it is for " + c.Domain
 	case !strings.HasPrefix(target.EscapedPath()+"/", strings.TrimSuffix(c.Path, "/")+"/"):
 		return "its Path is " + c.Path
