@@ -61,7 +61,7 @@ func (e *exchange) mimeType() string {
 func (e *exchange) isCall() bool { return e.kind == "fetch" || e.kind == "xhr" }
 
 func (e *exchange) isStream() bool {
-	return e.kind == "websocket" || e.kind == "media" || e.mimeType() == "text/event-stream"
+	return e.kind == "websocket" || e.kind == "eventsource" || e.kind == "media" || e.mimeType() == "text/event-stream"
 }
 
 func (e *exchange) isRedirect() bool {

@@ -25,7 +25,6 @@ func TestActionTellsWhatWentWrong(t *testing.T) {
 }
 
 func TestAnAnswerThatIsDrawnLateIsTold(t *testing.T) {
-	t.Parallel()
 	s := browse(t, serve(t, pages{
 		"/":     `<link rel=icon href=data:,><button onclick="fetch('/save').then(r => r.text()).then(text => setTimeout(() => out.append(text), 30))">Save</button><p id=out>`,
 		"/save": after(50*time.Millisecond, respond(200, "text/plain", "Saved")),

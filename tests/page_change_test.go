@@ -25,8 +25,9 @@ func TestErrorsOfThePageLeftAreNotTheNextOnes(t *testing.T) {
 }
 
 func TestErrorsOfAnEarlierRouteAreMarked(t *testing.T) {
-	s := browsePage(t, `<button id="save" onclick="saveDraft()">Save</button>
-		<button id="go" onclick="history.pushState(null, '', '/next'); drawChart()">Go</button>`)
+	s := browsePage(t, `<button id="save">Save</button><button id="go">Go</button><script>
+		save.addEventListener("click", () => saveDraft());
+		go.addEventListener("click", () => { history.pushState(null, '', '/next'); drawChart() })</script>`)
 	s.click("#save")
 	s.click("#go")
 	s.reportWhen(func(r report) bool { return len(r.Findings) == 2 })
