@@ -43,3 +43,49 @@ func TestFillFailsIfAnEditorChangesBreaksOrIndentation(t *testing.T) {
 	s.fails("browser_fill", args{"selector": "#tidy", "value": "a\n\nb"}).has("did not keep")
 	s.fails("browser_fill", args{"selector": "#tidy", "value": "a\n  b"}).has("did not keep")
 }
+
+func TestEveryFormOfReadMarksUndrawnLines(t *testing.T) {
+	t.Parallel()
+	s, _ := browseWidgets(t, widgetSite(t, "code"), "line_1")
+	for _, selector := range []string{codeEditor, "body"} {
+		for _, format := range []string{"markdown", "article"} {
+			s.ok("browser_get_text", args{"selector": selector, "format": format}).has("line_2 = 2", "[cut: ")
+		}
+		for _, name := range []string{"innerText", "textContent"} {
+			s.ok("browser_get_attribute", args{"selector": selector, "attribute": name}).has("line_2 = 2", "[cut: ")
+		}
+	}
+}
+
+func TestWhatAnEditorDrawsInThePlaceOfTextIsNeverFilledBack(t *testing.T) {
+	t.Parallel()
+	s, _ := browseWidgets(t, widgetSite(t, "code"), "line_1")
+	read := func() reply { return s.ok("browser_get_text", args{"selector": codeEditor}) }
+	for _, text := range []string{"a\u00a0b\n\tc", "soft\u00adhyphen", "\x1b[0m"} {
+		s.fill(codeEditor, text)
+		if got := read().content(); got != text {
+			t.Errorf("read %+q, want %+q", got, text)
+		}
+	}
+	s.fill(codeEditor, "a\u200bb")
+	s.fails("browser_fill", args{"selector": codeEditor, "value": read().has("[cut: ", "zero width space").content()}).has("only a part")
+	s.fill(codeEditor, "def f():\n  return 1\n")
+	s.click(`[title="Fold line"]`)
+	s.fails("browser_fill", args{"selector": codeEditor, "value": read().has("[cut: ", "folded code").content()}).has("only a part")
+	s.fill(codeEditor, "")
+	read().lacks("[cut: ", "Write code")
+}
+
+func TestFieldsAreReadExactly(t *testing.T) {
+	t.Parallel()
+	s := browsePage(t, `<textarea id=notes></textarea><textarea id=key name=private_key>first
+second</textarea><div id=chat contenteditable spellcheck=false style="white-space:pre-wrap"><div>Hi&nbsp;<span
+		contenteditable=false>Ada</span><span contenteditable=false><img alt=wave></span></div></div>`)
+	const notes = " one\n  two \n\nthree\n"
+	s.fill("#notes", notes)
+	for selector, want := range map[string]string{"#notes": notes, "#key": "[masked]", "#chat": "Hi\u00a0Ada"} {
+		if got := s.ok("browser_get_text", args{"selector": selector}).content(); got != want {
+			t.Errorf("%s reads %+q, want %+q", selector, got, want)
+		}
+	}
+}

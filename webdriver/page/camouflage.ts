@@ -9,6 +9,7 @@ const WHITE = "rgb(255, 255, 255)";
 /** Out of 255, in each channel. */
 const MAX_UNSEEN_DIFFERENCE = 4;
 const PICTURES = "img, svg, canvas, video, iframe, embed, object";
+const SHAPES = "rect, circle, ellipse, line, path, polygon, polyline, image, use, foreignObject";
 
 const colourOf = remembered((element: Element) => css(styleOf(element), "background-color"));
 export const nearestColoured = nearest((element) => colourOf(element) !== CLEAR);
@@ -45,6 +46,8 @@ const groundsIn = remembered((element: Element): { element: Element; box: DOMRec
   return isPicture || colourOf(element) !== CLEAR || isDecorated(element) ? [{ element, box: element.getBoundingClientRect() }, ...inner] : inner;
 });
 
+const shapesIn = remembered((drawing: Element) => Array.from(drawing.querySelectorAll(SHAPES), (element) => ({ element, box: element.getBoundingClientRect() })));
+
 function middlesOfText(element: Element): DOMPoint[] {
   return [...childrenOf(element)].filter(isText).flatMap(linesOf).map((box) => new DOMPoint(box.x + box.width / 2, box.y + box.height / 2));
 }
@@ -53,15 +56,18 @@ const holds = (box: DOMRect, { x, y }: DOMPoint) => x >= box.left && x <= box.ri
 
 /** Whether the text that an element holds directly cannot be told from its background. */
 export function isCamouflaged(element: Element, style: CSSStyleDeclaration): boolean {
-  const [ink, ground] = [css(style, "-webkit-text-fill-color"), nearestColoured(element)];
+  const isDrawing = element instanceof SVGElement && element.localName !== "foreignObject";
+  const [ink, ground] = [css(style, isDrawing ? "fill" : "-webkit-text-fill-color"), nearestColoured(element)];
   if (!areAlike(ink, ground ? colourOf(ground) : canvasOf(document.documentElement))) return false;
-  if (element instanceof SVGElement || style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px") return false;
+  if ((isDrawing && style.stroke !== "none") || style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px") return false;
   const decorated = nearestDecorated(element);
   if (decorated && (!ground || contains(ground, decorated))) return false;
   const chain = ancestry(element);
   const around = ground ? chain.slice(0, chain.indexOf(ground) + 1) : chain;
   if (around.some((at) => at.getAnimations().length)) return false;
   const points = middlesOfText(element);
+  const drawing = chain.findLast((at) => at instanceof SVGSVGElement);
+  if (drawing && shapesIn(drawing).some((shape) => !chain.includes(shape.element) && points.some((point) => holds(shape.box, point)))) return false;
   // The page's own colour fills the canvas; any other ends with its box, or with what that scrolls.
   if (ground && ground !== document.body && ground !== document.documentElement && styleOf(ground).overflow === "visible") {
     const box = ground.getBoundingClientRect();

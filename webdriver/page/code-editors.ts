@@ -2,7 +2,7 @@
 // and set off no indenting or closing of brackets. The events are made here, so the clipboard is not touched.
 import { ElementFailure } from "./answers";
 import { describe } from "./aria";
-import { CUT_MARK, editorText, isEditorProxy } from "./editor-text";
+import { drawsCode, drawsLines, editorText, hasCut, isEditorProxy } from "./editor-text";
 import { takeFocus } from "./focus";
 import { nextFrame } from "./scroll";
 import { quote, truncate } from "./strings";
@@ -15,9 +15,8 @@ const PASTE_TIMEOUT_MS = 1000;
 /** An editor of prose reads pasted blank lines as mere paragraph breaks. */
 export function isCodeEditor(field: Element): boolean {
   if (isEditorProxy(field)) return true;
-  if (!(field instanceof HTMLElement) || !field.isContentEditable || field.querySelector("p, li, h1, h2, h3")) return false;
-  const style = getComputedStyle(field);
-  return style.whiteSpaceCollapse !== "collapse" && (!field.spellcheck || style.fontFamily.includes("mono") || editorText(field).includes(CUT_MARK)) && !!field.firstElementChild;
+  if (!(field instanceof HTMLElement) || !field.isContentEditable) return false;
+  return drawsCode(field) || (drawsLines(field) && hasCut(editorText(field)));
 }
 
 /** Says whether the editor acted on the key. */
@@ -53,7 +52,7 @@ async function wholeText(field: Element): Promise<string> {
 export async function pasteOver(field: Element, value: string, append: boolean): Promise<string | undefined> {
   takeFocus(field);
   const before = await wholeText(field);
-  if (append && before.includes(CUT_MARK)) throw new ElementFailure("invalid", "does not give its whole text, so nothing can be added to it. Fill it with all of the text", describe(field));
+  if (append && hasCut(before)) throw new ElementFailure("invalid", "does not give its whole text, so nothing can be added to it. Fill it with all of the text", describe(field));
   const wanted = append ? before + value : value;
   const view = ancestry(field).find((at) => at.textContent);
   const drawn = view?.textContent;

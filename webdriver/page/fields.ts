@@ -3,7 +3,7 @@ import { ElementFailure, Failure } from "./answers";
 import { describe, isButtonInput, isChecked, isEditingHost, isToggle, nameOf, roleOf, valueOf } from "./aria";
 import { watch } from "./changes";
 import { isCodeEditor, pasteOver } from "./code-editors";
-import { CUT_MARK, isEditorProxy, withPlainSpaces } from "./editor-text";
+import { hasCut, isEditorProxy, withPlainSpaces } from "./editor-text";
 import { takeFocus } from "./focus";
 import { notVisible, requireEnabled } from "./obstacles";
 import { isReformatted } from "./reformat";
@@ -69,7 +69,7 @@ function spreadsOverBoxes(field: Element, value: string): boolean {
 }
 
 function requireWritable(field: Element, kind: Kind, value: string): void {
-  if (value.includes(CUT_MARK)) throw new ElementFailure("invalid", "was not filled: the value has the mark of a cut, so it is only a part of a text", describe(field));
+  if (hasCut(value)) throw new ElementFailure("invalid", "was not filled: the value has the mark of a cut, so it is only a part of a text", describe(field));
   if (kind !== "combobox" && field.matches("[readonly], [aria-readonly=true]")) throw refuseValue(field, "is readonly. If a click on it opens a picker, choose there");
   if (!(field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) || kind === "toggle") return;
   if (kind === "text" && field.maxLength >= 0 && value.length > field.maxLength && !spreadsOverBoxes(field, value)) {
@@ -184,12 +184,14 @@ export function setValue(field: HTMLInputElement, value: string): void {
   announceChange(field);
 }
 
+const asSeen = (text: string) => withPlainSpaces(text).replace(/[\u200b\ufeff]/g, "");
+
 function sameValue(field: Element, held: string, value: string): boolean {
   if (held === value) return true;
   const isNumber = field.matches("[type=range], [type=number], [role=slider], [role=spinbutton]:not(input)");
   if (isNumber) return held !== "" && value !== "" && Number(held) === Number(value);
   if (isPasswordField(field)) return false;
-  if (isEditingHost(field)) return held === withPlainSpaces(value).replace(/[\u200b\ufeff]/g, "");
+  if (isEditingHost(field)) return asSeen(held) === asSeen(value);
   if (field instanceof HTMLTextAreaElement && /[\n\t]|^ /.test(value)) return false;
   return isReformatted(held, value);
 }

@@ -207,10 +207,17 @@ export class Outline {
 
   private plainly(element: Element, tag: string, role: string, inherited: Inherited): void {
     if (tag === "select") for (const option of (element as HTMLSelectElement).options) this.ownLine(option.label);
-    else if (tag === "textarea") this.text(shownValue(element, (element as HTMLTextAreaElement).value), inherited);
-    else if (role === "textbox" && inherited.preformatted && element.hasAttribute("contenteditable")) for (const line of editorText(element as HTMLElement).split("\n")) this.ownLine(line);
+    else if (tag === "textarea") this.fieldText(whyIllegible(element) ? "" : shownValue(element, (element as HTMLTextAreaElement).value), inherited);
+    else if (role === "textbox" && inherited.preformatted && element.hasAttribute("contenteditable")) this.fieldText(editorText(element as HTMLElement), inherited);
     else if (role.endsWith("row")) this.row(element, tag, inherited, "");
     else if (!OPAQUE.has(tag) && tag !== "iframe") this.content(element, tag, inherited);
+  }
+
+  /** Keeps every line and space, since the text may be filled back. */
+  private fieldText(text: string, from: Inherited): void {
+    if (!text || !from.shown) return;
+    this.wanted -= text.trim().length;
+    for (const line of text.split("\n")) this.ownLine(line);
   }
 
   private scrolls(element: Element, style: CSSStyleDeclaration): boolean {

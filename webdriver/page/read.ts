@@ -1,5 +1,6 @@
 import { WithReferences } from "./answers";
 import { describe, isDisabled } from "./aria";
+import { CUT_MARK, editorText, isEditorProxy, isPartlyDrawn } from "./editor-text";
 import { Outline } from "./outline";
 import { refOf } from "./refs";
 import { noteLabelledCells, shownMarkup, shownValue } from "./secrets";
@@ -31,9 +32,16 @@ export function attribute(element: Element, name: string): string {
   if (lower === "defaultvalue") return shownValue(element, element.getAttribute("value") ?? "");
   if (lower.endsWith("html") && written === null && typeof property === "string") return shownMarkup(element, property);
   noteLabelledCells();
+  if (/^(innerText|outerText|textContent)$/.test(name) && written === null && typeof property === "string") return withCutsMarked(element, property);
   if (lower === "href" || lower === "src") return written === null ? "" : (URL.parse(written, element.baseURI)?.href ?? written);
   if (typeof property === "boolean" && !/^(draggable|spellcheck|translate|autocorrect)$/.test(lower)) return property ? "true" : "";
   return written ?? (typeof property === "string" || typeof property === "number" ? String(property) : "");
+}
+
+function withCutsMarked(element: Element, drawn: string): string {
+  if (isPartlyDrawn(element)) return editorText(element);
+  const isCut = [...element.querySelectorAll("[contenteditable], textarea")].some((inner) => isEditorProxy(inner) || isPartlyDrawn(inner));
+  return isCut ? `${drawn}\n${CUT_MARK}` : drawn;
 }
 
 const LISTED_TEXT = 200;

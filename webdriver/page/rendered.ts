@@ -1,6 +1,7 @@
 // A copy of what is rendered, as HTML that needs no styles to be read.
 import { linesOf } from "./boxes";
 import { isRendered } from "./direct";
+import { CUT_MARK, editorText, isEditorProxy, isPartlyDrawn } from "./editor-text";
 import { attribute } from "./read";
 import { noteLabelledCells } from "./secrets";
 import { childrenOf, pageRoot, shadowOf, suspectIfLikelyHost } from "./tree";
@@ -25,12 +26,15 @@ export function html(element: Element | null): string {
 
 function copy(element: Element, into: Element | DocumentFragment, depth: number): void {
   const tag = element.localName;
+  if (tag === "textarea" && isEditorProxy(element)) return appendVerbatim(CUT_MARK, into);
   if (DROPPED.test(tag)) return;
   const style = getComputedStyle(element);
   const display = style.display;
   if (display !== "contents" && !isRendered(element)) return;
   const code = concealment(element, style, display);
   const legible = !code && style.visibility === "visible" && !whyIllegible(element, style);
+  if (code && isEditorProxy(element.firstElementChild)) return appendVerbatim(CUT_MARK, into);
+  if (legible && isPartlyDrawn(element)) return appendVerbatim(editorText(element), into);
   const showsText = legible && (tag !== "details" || element.hasAttribute("open"));
   const isTooDeep = depth > (WRAPPERS.test(tag) ? MAX_WRAPPER_DEPTH : MAX_DEPTH) && element.firstElementChild;
   const twin = isTooDeep ? into.ownerDocument.createDocumentFragment() : twinOf(element, display, into.ownerDocument);
@@ -43,6 +47,11 @@ function copy(element: Element, into: Element | DocumentFragment, depth: number)
   const isBox = tag === "button" || !/^(inline|contents|ruby|math)/.test(display);
   if (isBox && (isTooDeep || !BLOCKS.test(tag)) && (twin.firstChild || tag === "img")) appendApart(element, twin, into);
   else into.append(twin);
+}
+
+function appendVerbatim(text: string, into: Element | DocumentFragment): void {
+  const scratch = into.ownerDocument;
+  into.appendChild(scratch.createElement("pre")).appendChild(scratch.createElement("code")).append(text);
 }
 
 function twinOf(element: Element, display: string, scratch: Document): Element {

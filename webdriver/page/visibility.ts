@@ -33,7 +33,8 @@ export function whyIllegible(element: Element, style = styleOf(element)): Illegi
     if (parseFloat(css(style, "text-indent")) < -999) return "text-indent";
     if (css(style, "content-visibility") === "hidden") return "content-visibility";
   }
-  if (!/^rgba.*, 0\)$|\/ 0\)$/.test(css(style, "color"))) return isCamouflaged(element, style) ? "camouflage" : undefined;
+  const alpha = /(?:^rgba.*,|\/) ([\d.]+)\)$/.exec(css(style, "color"))?.[1] ?? 1;
+  if (Number(alpha) >= MIN_OPACITY) return isCamouflaged(element, style) ? "camouflage" : undefined;
   // Transparent letters may still show a gradient or an outline.
   return element instanceof SVGElement || style.webkitTextStrokeWidth !== "0px" || nearestClippedToText(element) ? undefined : "color";
 }
