@@ -44,7 +44,7 @@ func (s *scan) findEncoded(e *encoding, known *memory, depth int) {
 		}
 		place := cursor{encoding: e, text: s.text[:end], encoded: start}
 		for _, found := range findSecrets(decoded, known, depth+1) {
-			s.spans = append(s.spans, span{place.seek(found.start), place.seek(found.end), e.encode(found.quote)})
+			s.spans = append(s.spans, span{place.seek(found.start), place.seek(found.end), e.encode(found.quote), found.mayBePublic})
 		}
 	}
 }

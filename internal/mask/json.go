@@ -42,7 +42,7 @@ func fitToJSON(text string, spans []span) []span {
 		if inString && spans[0].quote != `"` {
 			quote = spans[0].quote // for a number in JSON within this string
 		}
-		s.spans = append(s.spans, span{start, end, quote})
+		s.spans = append(s.spans, span{start, end, quote, spans[0].mayBePublic})
 	}
 	return s.spans
 }

@@ -40,8 +40,6 @@ func (m *Masker) Text(s string) string {
 	if m == nil {
 		return s
 	}
-	m.known.mu.RLock()
-	defer m.known.mu.RUnlock()
 	// Hiding a secret that holds quotes or braces can bring another into view.
 	const maxRounds = 4
 	for range maxRounds {
@@ -54,13 +52,21 @@ func (m *Masker) Text(s string) string {
 	return s
 }
 
-// secretsIn needs the memory's lock held.
 func (m *Masker) secretsIn(text string) []span {
-	s := scan{text: text, spans: findSecrets(text, m.known, 0)}
-	if len(m.words) == 0 {
+	find := func() []span {
+		m.known.mu.RLock()
+		defer m.known.mu.RUnlock()
+		return findSecrets(text, m.known, 0)
+	}
+	s := scan{text: text, spans: find()}
+	isNew, short := m.follow(text, s.spans)
+	if isNew {
+		s.spans = find()
+	}
+	if len(m.words)+len(short) == 0 {
 		return s.spans
 	}
-	for _, word := range m.words {
+	for _, word := range slices.Concat(m.words, short) {
 		s.findWord(word)
 		s.findWord(escapeJSON(word))
 	}
@@ -97,6 +103,7 @@ func (m *Masker) Keyed(key, value string) string {
 	return m.Text(m.replace(value, func(value string) []span {
 		found := scan{text: value}
 		found.hideValue(classify(key), 0, len(value))
+		m.follow(value, found.spans)
 		return merge(found.spans)
 	}))
 }

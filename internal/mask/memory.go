@@ -10,7 +10,7 @@ import (
 const (
 	minSecretLength = 6
 	maxSecretLength = 4096
-	// maxRemembered bounds each queue, so memory stays under 8 MB.
+	// maxRemembered bounds each queue, so memory stays under 12 MB.
 	maxRemembered = 1024
 	// telltaleLength is how much of a secret gives it away when text is cut short.
 	telltaleLength = 24
@@ -31,12 +31,12 @@ var spellings = []*strings.Replacer{
 	strings.NewReplacer("&", "&amp;", `"`, "&quot;"),
 }
 
-// memory holds the remembered secrets. Those from headers have their own queue,
-// so that a flood of cookies cannot push out a typed password.
+// memory holds the remembered secrets. Those from headers and those found in text have
+// their own queues, so that a flood of either cannot push out a typed password.
 type memory struct {
-	mu            sync.RWMutex
-	told, learned []string // oldest first
-	sorted        []string // both queues
+	mu                   sync.RWMutex
+	told, learned, found []string // oldest first
+	sorted               []string // all queues
 	// heads counts the secrets by a hash of their first bytes, which rules out
 	// nearly every position of a text with one look.
 	heads [1 << 16]uint16
@@ -79,6 +79,12 @@ func (m *memory) add(queue *[]string, secret string) {
 			*queue = slices.Delete(*queue, 0, 1)
 		}
 	}
+}
+
+func (m *memory) has(secret string) bool {
+	m.mu.RLock()
+	defer m.mu.RUnlock()
+	return m.match(secret) == len(secret)
 }
 
 func shorten(secret string) string {

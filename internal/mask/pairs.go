@@ -182,7 +182,7 @@ func (s *scan) hideNumber(k kind, start int) bool {
 		return false
 	}
 	if end-start >= 3 && k.hides(s.text[start:end]) {
-		s.spans = append(s.spans, span{start, end, `"`})
+		s.spans = append(s.spans, span{start: start, end: end, quote: `"`})
 	}
 	return true
 }

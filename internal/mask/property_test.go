@@ -123,7 +123,7 @@ func BenchmarkText(b *testing.B) {
 	}
 	units := map[string]string{"manual": manual, "json": `{"id":17,"name":"Blue shirt","token":"abc","url":"/a?b=1\u0026c=2"},`}
 	for _, unit := range []string{"token=", "&token=", "token:", `"token":[`, `{name:"token",`, "pw:1", "cookie:a=", `<a x="`, "<token>", "eyJ", "Bearer ", "://", `\`, "%25", "&amp;", `form-data; name="pw"`, `":`, "a",
-		"token <", "token (", "token ", "sk-", "ghp_", "AKIA", "card 1 ", "PIN 1 ", "errors:{", `[["`, `[[\"`, "-----BEGIN PRIVATE KEY", "1 is your ", "curl -u "} {
+		"token <", "token (", "token ", "sk-", "ghp_", "AKIA", "card 1 ", "PIN 1 ", "errors:{", `[["`, `[[\"`, "-----BEGIN PRIVATE KEY", "1 is your ", "curl -u ", "Your token.\n0bad1dea5face70bad1dea5\n"} {
 		units["hostile "+unit] = unit
 	}
 	for name, unit := range units {

@@ -11,6 +11,8 @@ import (
 type span struct {
 	start, end int
 	quote      string // goes around Hidden, where it replaces a JSON number
+	// mayBePublic marks a value, such as a cookie's order number, that is hidden here but not elsewhere.
+	mayBePublic bool
 }
 
 // A scan collects the spans of one text. Each of its finders jumps from one
@@ -36,6 +38,7 @@ func findSecrets(text string, known *memory, depth int) []span {
 	s.findCommandPasswords()
 	s.findEntries()
 	s.findAnnouncedCodes()
+	s.findAnnouncedTokens()
 	s.findPrivateKeys()
 	s.findByWords()
 	s.findRemembered(known)
@@ -60,7 +63,10 @@ func (s *scan) hideValue(k kind, start, end int) {
 	case !k.hides(value):
 	case k == cookieList || k == setCookie:
 		for cookie := range cookies(value, k) {
-			s.hide(start+cookie.start, start+cookie.end)
+			if cookie.start < cookie.end {
+				isToken := isCookieToken(cookie.name, value[cookie.start:cookie.end])
+				s.spans = append(s.spans, span{start: start + cookie.start, end: start + cookie.end, mayBePublic: !isToken})
+			}
 		}
 	case k == authorization:
 		s.hide(start+schemeLength(value), end)

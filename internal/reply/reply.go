@@ -18,9 +18,17 @@ import (
 // Reply is a [Builder] as the dispatcher holds it.
 type Reply struct {
 	Builder
-	steps  []string // the finished replies of a batch
+	steps  []batchStep
 	failed bool
 }
+
+// A batchStep is the finished reply of a step, under a heading of ours.
+type batchStep struct {
+	heading Own
+	reply   *Reply
+}
+
+func (s batchStep) text() string { return string(s.heading) + "\n" + s.reply.Text() }
 
 // Remedies has the next step after each kind of error, which the library does not know. Each starts with a space.
 type Remedies map[webdriver.ErrorKind]Own
@@ -45,9 +53,16 @@ func (r *Reply) Select(asked Paging) {
 
 // AddStep adds the finished reply of a batch's step under a heading of ours, and returns its length.
 func (r *Reply) AddStep(heading Own, step *Reply) int {
-	text := string(heading) + "\n" + step.Text()
-	r.steps, r.image = append(r.steps, text), cmp.Or(step.image, r.image)
-	return len(text)
+	added := batchStep{heading, step}
+	r.steps, r.image = append(r.steps, added), cmp.Or(step.image, r.image)
+	return len(added.text())
+}
+
+// maskAgain hides, in the first parts of the page text, the secrets that what came after them gave away.
+func (r *Reply) maskAgain(parts int) {
+	for i := range parts {
+		r.page[i] = r.Masker.Remembered(r.page[i])
+	}
 }
 
 // Failure returns the first line of a reply that has failed.
@@ -92,8 +107,18 @@ func (r *Reply) Text() string {
 		lines[i] = defang(line)
 	}
 	if r.page == nil {
-		return strings.Join(append(lines, r.steps...), "\n")
+		for i, step := range r.steps {
+			if earlier := step.reply; i < len(r.steps)-1 {
+				earlier.maskAgain(len(earlier.page))
+				if earlier.data != nil {
+					earlier.data = []byte(earlier.Masker.Remembered(string(earlier.data)))
+				}
+			}
+			lines = append(lines, step.text())
+		}
+		return strings.Join(lines, "\n")
 	}
+	r.maskAgain(len(r.page) - 1)
 	content, cut := page(defang(strings.Join(r.page, "\n")), r.paging.Offset, r.budget())
 	if cut != nil {
 		lines = append(lines, cut.describe(r.Pageable))
