@@ -1,9 +1,10 @@
 // Text in the colour of what is behind it. Whenever that is in doubt, the text counts as readable.
 import { linesOf } from "./boxes";
-import { css, styleOf } from "./direct";
+import { css, localName, namespaceOf, styleOf } from "./direct";
 import { remembered } from "./remember";
 import { ancestry, childrenOf, contains, isText, nearest } from "./tree";
 
+const SVG = "http://www.w3.org/2000/svg";
 const CLEAR = "rgba(0, 0, 0, 0)";
 const WHITE = "rgb(255, 255, 255)";
 /** Out of 255, in each channel. */
@@ -16,6 +17,25 @@ export const nearestColoured = nearest((element) => colourOf(element) !== CLEAR)
 
 /** A frame shows its parent through, and a dark scheme has a canvas of its own. */
 const canvasOf = remembered((root: Element) => (window.parent === window && styleOf(root).color === "rgb(0, 0, 0)" && !styleOf(root).colorScheme.includes("dark") ? WHITE : ""));
+
+/** Gives the colour behind an element's text. */
+export type Backdrop = () => string;
+
+export function backdropOf(element: Element): Backdrop {
+  return () => {
+    const ground = nearestColoured(element);
+    return ground ? colourOf(ground) : canvasOf(document.documentElement);
+  };
+}
+
+/** For a walk down the tree, which has each style at hand and need not search upwards. */
+export function backdropWithin(outer: Backdrop, style: CSSStyleDeclaration): Backdrop {
+  let colour: string | undefined;
+  return () => {
+    colour ??= css(style, "background-color");
+    return colour === CLEAR ? (colour = outer()) : colour;
+  };
+}
 
 function areAlike(ink: string, ground: string): boolean {
   if (ink === ground) return !/^rgba|\//.test(ground);
@@ -55,12 +75,12 @@ function middlesOfText(element: Element): DOMPoint[] {
 const holds = (box: DOMRect, { x, y }: DOMPoint) => x >= box.left && x <= box.right && y >= box.top && y <= box.bottom;
 
 /** Whether the text that an element holds directly cannot be told from its background. */
-export function isCamouflaged(element: Element, style: CSSStyleDeclaration): boolean {
-  const isDrawing = element instanceof SVGElement && element.localName !== "foreignObject";
-  const [ink, ground] = [css(style, isDrawing ? "fill" : "-webkit-text-fill-color"), nearestColoured(element)];
-  if (!areAlike(ink, ground ? colourOf(ground) : canvasOf(document.documentElement))) return false;
+export function isCamouflaged(element: Element, style: CSSStyleDeclaration, backdrop: Backdrop): boolean {
+  const isDrawing = namespaceOf(element) === SVG && localName(element) !== "foreignObject";
+  const ink = css(style, isDrawing ? "fill" : "-webkit-text-fill-color");
+  if (!areAlike(ink, backdrop())) return false;
   if ((isDrawing && style.stroke !== "none") || style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px") return false;
-  const decorated = nearestDecorated(element);
+  const [ground, decorated] = [nearestColoured(element), nearestDecorated(element)];
   if (decorated && (!ground || contains(ground, decorated))) return false;
   const chain = ancestry(element);
   const around = ground ? chain.slice(0, chain.indexOf(ground) + 1) : chain;

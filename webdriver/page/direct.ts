@@ -10,6 +10,7 @@ export const nextSibling = getter(Node, "nextSibling");
 export const parentNode = getter(Node, "parentNode");
 export const nodeType = getter(Node, "nodeType");
 export const localName = getter(Element, "localName");
+export const namespaceOf = getter(Element, "namespaceURI");
 export const openShadowRoot = getter(Element, "shadowRoot");
 export const textOf = getter(CharacterData, "data");
 export const styleOf = getComputedStyle.bind(window);

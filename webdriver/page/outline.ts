@@ -1,6 +1,7 @@
 // Turns the rendered tree into lines of text: one for each block, table row and control.
 import { hasAuthoredName, isControlRole, isEditingHost, isToggle, labelsOf, nameOf, roleOf } from "./aria";
 import { boxesOf } from "./boxes";
+import { type Backdrop, backdropOf, backdropWithin } from "./camouflage";
 import { css, firstChild, isRendered, localName, matches, nextSibling, nodeType, styleOf, textOf } from "./direct";
 import { CUT_MARK, editorText, isEditorProxy } from "./editor-text";
 import { ClickTargets } from "./listeners";
@@ -23,6 +24,7 @@ export interface Span {
 
 /** What an element passes down to its content. */
 interface Inherited {
+  backdrop: Backdrop;
   shown: boolean;
   /** Worked out only if there is text, since every style that is read takes time. */
   legible: boolean | (() => boolean);
@@ -75,7 +77,7 @@ export class Outline {
     this.clickTargets = plain ? undefined : ClickTargets.in(root);
     const cursor = root.parentElement ? getComputedStyle(root.parentElement).cursor : "auto";
     if (root === document.body || isVisible(root) || root.localName === "input") {
-      this.element(root, { shown: true, legible: true, preformatted: false, cursor });
+      this.element(root, { shown: true, legible: true, preformatted: false, cursor, backdrop: backdropOf(root) });
     }
     this.endLine();
     // Firefox shows XML that has no style as its markup, in a tree that script cannot see.
@@ -153,12 +155,14 @@ export class Outline {
     if (code) {
       if (code === "opacity") this.transparent.push(element);
       this.unseen(element, shown, from);
-      return escapees({ code, by: element }).forEach((free) => this.element(free, from));
+      return escapees({ code, by: element }).forEach((free) => this.element(free, { ...from, backdrop: backdropOf(free) }));
     }
 
+    const backdrop = backdropWithin(from.backdrop, style);
     const inherited: Inherited = {
       shown,
-      legible: () => !whyIllegible(element, style),
+      backdrop,
+      legible: () => !whyIllegible(element, style, display, backdrop),
       preformatted: isBlock || tag === "code" ? css(style, "white-space-collapse") !== "collapse" : from.preformatted,
       cursor: css(style, "cursor"),
     };

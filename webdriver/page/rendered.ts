@@ -32,7 +32,7 @@ function copy(element: Element, into: Element | DocumentFragment, depth: number)
   const display = style.display;
   if (display !== "contents" && !isRendered(element)) return;
   const code = concealment(element, style, display);
-  const legible = !code && style.visibility === "visible" && !whyIllegible(element, style);
+  const legible = !code && style.visibility === "visible" && !whyIllegible(element, style, display);
   if (code && isEditorProxy(element.firstElementChild)) return appendVerbatim(CUT_MARK, into);
   if (legible && isPartlyDrawn(element)) return appendVerbatim(editorText(element), into);
   const showsText = legible && (tag !== "details" || element.hasAttribute("open"));

@@ -11,9 +11,11 @@ type Root = Document | Element | ShadowRoot;
 
 const PLAIN_HOSTS = new Set(["div", "span", "section", "article", "aside", "main", "nav", "header", "footer", "p"]);
 
+const { ELEMENT_NODE, TEXT_NODE } = Node;
+
 // These hold for the nodes of a frame's document too, as instanceof does not.
-export const isElement = (node: Node): node is Element => nodeType(node) === Node.ELEMENT_NODE;
-export const isText = (node: Node): node is Text => nodeType(node) === Node.TEXT_NODE;
+export const isElement = (node: Node): node is Element => nodeType(node) === ELEMENT_NODE;
+export const isText = (node: Node): node is Text => nodeType(node) === TEXT_NODE;
 export const isSlot = (node: Node): node is HTMLSlotElement => isElement(node) && localName(node) === "slot" && "assignedNodes" in node;
 export const isShadowRoot = (node: Node): node is ShadowRoot => nodeType(node) === Node.DOCUMENT_FRAGMENT_NODE && "host" in node;
 
@@ -78,7 +80,7 @@ export function parentOf(node: Element | Text): Element | null {
   const parent = parentNode(node);
   if (!parent || !isElement(parent)) return parent && isShadowRoot(parent) ? parent.host : null;
   const closed = closedRoots.get(parent);
-  return (closed ? slotsByNode(closed).get(node) : node.assignedSlot) ?? parent;
+  return (closed ? slotsByNode(closed).get(node) : openShadowRoot(parent) && node.assignedSlot) ?? parent;
 }
 
 /** Lists the element and its ancestors, nearest first. */

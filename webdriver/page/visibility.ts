@@ -1,6 +1,6 @@
 // The one judge of whether an element can be seen, and why not. Snapshots, actions and devtools all ask it.
 import { boxesOf, containingBlocks, isBoxless, isOutOfFlow, nearestWithBox } from "./boxes";
-import { isCamouflaged } from "./camouflage";
+import { backdropOf, isCamouflaged } from "./camouflage";
 import { css, isRendered, rootOf, styleOf } from "./direct";
 import { remembered } from "./remember";
 import { ancestry, childrenOf, isElement, nearest, parentOf } from "./tree";
@@ -27,14 +27,14 @@ function isTransparent(element: Element, style: CSSStyleDeclaration): boolean {
 const nearestClippedToText = nearest((element) => styleOf(element).backgroundClip === "text");
 
 /** Says why text that the element holds directly cannot be read, even if the element is shown. */
-export function whyIllegible(element: Element, style = styleOf(element)): Illegibility | undefined {
+export function whyIllegible(element: Element, style = styleOf(element), display = css(style, "display"), backdrop = backdropOf(element)): Illegibility | undefined {
   if (css(style, "font-size") === "0px") return "font-size";
-  if (!/^(inline|contents)$/.test(css(style, "display"))) {
+  if (display !== "inline" && display !== "contents") {
     if (parseFloat(css(style, "text-indent")) < -999) return "text-indent";
     if (css(style, "content-visibility") === "hidden") return "content-visibility";
   }
   const alpha = /(?:^rgba.*,|\/) ([\d.]+)\)$/.exec(css(style, "color"))?.[1] ?? 1;
-  if (Number(alpha) >= MIN_OPACITY) return isCamouflaged(element, style) ? "camouflage" : undefined;
+  if (Number(alpha) >= MIN_OPACITY) return isCamouflaged(element, style, backdrop) ? "camouflage" : undefined;
   // Transparent letters may still show a gradient or an outline.
   return element instanceof SVGElement || style.webkitTextStrokeWidth !== "0px" || nearestClippedToText(element) ? undefined : "color";
 }
