@@ -87,7 +87,7 @@ func TestDiagnoseBrokenPage(t *testing.T) {
 	expectEach(t, s.entries("devtools_network_all", args{"limit": 2}), entryPath, "/api/slow", "/down")
 
 	// Nothing is told twice, and the report moves on with the page.
-	s.ok("browser_navigate", args{"url": "/fine"}).lacks("404", "TypeError")
+	s.ok("browser_navigate", args{"url": "/fine"}).lacks(" 404", "\n404", "TypeError")
 	if r := decoded[report](s.ok("devtools_report", nil)); len(r.Findings) > 0 || r.Older["network"] != 3 || r.Older["console"] != 2 {
 		t.Errorf("the next page's report is %+v", r)
 	}

@@ -30,7 +30,7 @@ func dialogSite(t testing.TB) *site {
 }
 
 func TestDialogsAreNeverAnsweredUnasked(t *testing.T) {
-	t.Parallel()
+	// Not parallel: a starved page answers later than an action waits.
 	s := browse(t, dialogSite(t).URL)
 	s.click("button")
 	s.fails("browser_wait", args{"selector": "#never"}).has("From a timer")

@@ -103,7 +103,7 @@ func TestCallsOnOneTabRunInTheOrderReceived(t *testing.T) {
 }
 
 func TestAWaitingCallHoldsUpOnlyItsOwnTab(t *testing.T) {
-	t.Parallel()
+	// Not parallel: a starved page answers later than an action waits.
 	release := make(chan struct{})
 	defer close(release)
 	site := serve(t, pages{

@@ -66,7 +66,7 @@ func TestTypingStopsWhenTheCallIsCancelled(t *testing.T) {
 }
 
 func TestTypingStopsAtAStall(t *testing.T) {
-	t.Parallel()
+	// Not parallel: a starved page answers later than an action waits.
 	forEachTypedKind(t, func(t *testing.T, field string) {
 		resume := make(chan struct{})
 		s := browse(t, serve(t, pages{
