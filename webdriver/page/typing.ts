@@ -38,6 +38,8 @@ class Typing {
   private entered = 0;
   private pressedAt = 0;
   stopped = false;
+  /** False for a secret: Firefox has none of its keys, so any that come belong to the next fill. */
+  awaitsRealKeys = true;
 
   constructor(
     private readonly field: Element,
@@ -46,7 +48,7 @@ class Typing {
     const boxes = field instanceof HTMLInputElement ? boxesFrom(field, keys) : [];
     this.boxes = boxes.length === keys && boxes.every((box) => box.type === boxes[0].type) ? boxes : [];
     const options = { capture: true, signal: this.listening.signal };
-    for (const type of ["keydown", "keypress", "beforeinput", "keyup"]) addEventListener(type, (event) => event.isTrusted && this.check(event), options);
+    for (const type of ["keydown", "keypress", "beforeinput", "keyup"]) addEventListener(type, (event) => event.isTrusted && this.awaitsRealKeys && this.check(event), options);
     for (const type of ["beforeunload", "pagehide"]) addEventListener(type, () => this.pressed < keys && this.stop("the page began to load another"), options);
     addEventListener("blur", () => this.watchFrames(), options);
   }
@@ -153,8 +155,10 @@ export function edit(field: Element, inputType: string, data: string | null): bo
 /** Types with events made here, each for a known element. No key of a secret is left to Firefox, where it could outlive the field. */
 export async function typeSecret(id: number, text: string): Promise<void> {
   const typing = typings.get(id);
+  if (!typing) return;
+  typing.awaitsRealKeys = false;
   for (const key of text) {
-    if (!typing || typing.stopped) return;
+    if (typing.stopped) return;
     const passes = (type: string) => typing.admits(type) && focusedElement()!.dispatchEvent(keyEvent(type, key));
     if (passes("keydown") && passes("keypress") && typing.admits("beforeinput")) edit(focusedElement()!, "insertText", key);
     await nextTask();
